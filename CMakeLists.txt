@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.25)
+project(fzt VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Minimize, triage, convert and replay fuzzing inputs")
+
+option(FZT_TESTS "Build the tests (they need the tools that scripts/setup installs)" OFF)
+option(FZT_WERROR "Treat warnings as errors" OFF)
+set(FZT_SANITIZE "" CACHE STRING "Sanitizers for fzt's own code, as for -fsanitize=")
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each module in a few large units")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# GCC 12's -Wrestrict fires inside std::string's own operators.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+                    $<$<BOOL:${FZT_WERROR}>:-Werror>)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+
+fzt_module(lib/base PkgConfig::nettle PkgConfig::xxhash PkgConfig::utf8proc)
+fzt_module(lib/corpus PkgConfig::zip)
+fzt_module(formats PkgConfig::utf8proc)
+fzt_module(lib/reduce ZLIB::ZLIB)
+fzt_module(lib/report PkgConfig::re2)
+fzt_module(lib/symbolize fzt_llvm)
+fzt_module(lib/signature PkgConfig::re2)
+fzt_module(lib/exec PkgConfig::re2 PkgConfig::dw nlohmann_json::nlohmann_json)
+fzt_module(lib/workflow PkgConfig::re2 nlohmann_json::nlohmann_json PkgConfig::toml)
+fzt_module(lib/output nlohmann_json::nlohmann_json)
+
+set_target_properties(fzt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0.${PROJECT_VERSION_MINOR})
+# LLVM is linked statically and hidden: loading libLLVM.so would cost every command over 10 ms.
+target_link_options(fzt PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:--as-needed
+                    LINKER:-Bsymbolic-functions)
+
+fzt_sources(apps/fzt app_sources app_tests)
+add_executable(fzt_cli ${app_sources})
+set_target_properties(fzt_cli PROPERTIES OUTPUT_NAME fzt)
+target_link_libraries(fzt_cli PRIVATE fzt fzt_common CLI11::CLI11)
+target_compile_options(fzt_cli PRIVATE -O1)
+fzt_tests(apps ${app_tests})

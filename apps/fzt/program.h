@@ -1,0 +1,40 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "console.h"
+
+namespace fzt::cli {
+
+enum ExitStatus { kNothingToReport = 0, kBadNews = 1, kCouldNotRun = 2, kInterrupted = 130 };
+
+/// The command line: its subcommands, and what they share.
+class Program {
+ public:
+  Program();
+
+  /// Adds a subcommand that has --json, -q and -v. `examples` are command lines, which end its help.
+  CLI::App& add_command(const std::string& name, const std::string& summary,
+                        const std::vector<std::string>& examples, std::function<ExitStatus()> action);
+
+  ExitStatus run(int argc, char** argv);
+
+  Console console;
+  /// What followed `--`.
+  std::vector<std::string> target;
+
+ private:
+  CLI::App app_;
+  std::map<const CLI::App*, std::function<ExitStatus()>> actions_;
+};
+
+void add_jobs_option(CLI::App& command, unsigned& jobs);
+
+// Each subcommand's file defines one of these.
+
+}  // namespace fzt::cli

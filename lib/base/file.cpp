@@ -1,0 +1,160 @@
+#include "fzt/base/file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "fzt/base/descriptor.h"
+#include "fzt/base/error.h"
+
+namespace fzt {
+namespace {
+
+std::string folder_of(const std::string& path) {
+  const std::size_t slash = path.rfind('/');
+  return slash == std::string::npos ? "." : path.substr(0, slash + 1);
+}
+
+/// A complete file that has no final name yet. It is nameless where the file system allows, so that
+/// even kill -9 leaves nothing behind.
+class Draft {
+ public:
+  Draft(const std::string& path, ByteView bytes) : folder_(folder_of(path)) {
+    file_ = Descriptor(open(folder_.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+    if (!file_) {
+      name_.path = hidden_name();
+      file_ = Descriptor(open(name_.path.c_str(), O_CREAT | O_TRUNC | O_WRONLY | O_CLOEXEC, 0666));
+    }
+    if (!file_) throw_errno(path);
+    write_all(file_.get(), bytes, path);
+  }
+
+  /// False if `path` exists.
+  bool link_as(const std::string& path) {
+    int status = 0;
+    if (name_.path.empty()) {
+      const std::string self = fmt::format("/proc/self/fd/{}", file_.get());
+      status = linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW);
+    } else {
+      status = renameat2(AT_FDCWD, name_.path.c_str(), AT_FDCWD, path.c_str(), RENAME_NOREPLACE);
+      if (status != 0 && errno == EINVAL) status = link(name_.path.c_str(), path.c_str());
+    }
+    if (status != 0 && errno != EEXIST) throw_errno(path);
+    return status == 0;
+  }
+
+  void replace(const std::string& path) {
+    if (name_.path.empty()) {
+      if (link_as(path)) return;
+      const std::string name = hidden_name();
+      unlink(name.c_str());
+      link_as(name);
+      name_.path = name;
+    }
+    if (rename(name_.path.c_str(), path.c_str()) != 0) throw_errno(path);
+  }
+
+ private:
+  struct TemporaryName {
+    std::string path;
+    ~TemporaryName() {
+      if (!path.empty()) unlink(path.c_str());
+    }
+  };
+
+  std::string hidden_name() const { return fmt::format("{}/.fzt-{}.tmp", folder_, gettid()); }
+
+  std::string folder_;
+  Descriptor file_;
+  TemporaryName name_;
+};
+
+}  // namespace
+
+Bytes read_all(int fd, std::string_view name) {
+  struct stat info {};
+  const bool sized = fstat(fd, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0;
+  Bytes bytes(sized ? info.st_size + 1 : 4096, '\0');
+  std::size_t used = 0;
+  for (;;) {
+    if (used == bytes.size()) bytes.resize(used * 2);
+    const ssize_t got = read(fd, bytes.data() + used, bytes.size() - used);
+    if (got < 0 && errno == EINTR) continue;
+    if (got < 0) throw_errno(name);
+    used += got;
+    if (got == 0 || (sized && used == static_cast<std::size_t>(info.st_size))) break;
+  }
+  bytes.resize(used);
+  return bytes;
+}
+
+void write_all(int fd, ByteView bytes, std::string_view name) {
+  while (!bytes.empty()) {
+    const ssize_t put = write(fd, bytes.data(), bytes.size());
+    if (put < 0 && errno == EINTR) continue;
+    if (put < 0) throw_errno(name);
+    bytes.remove_prefix(put);
+  }
+}
+
+Bytes read_file(const std::string& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw_errno(path);
+  return read_all(file.get(), path);
+}
+
+void write_file(const std::string& path, ByteView bytes) {
+  struct stat info {};
+  if (stat(path.c_str(), &info) != 0) return Draft(path, bytes).replace(path);
+  if (S_ISREG(info.st_mode)) {
+    const std::string real = fs::is_symlink(path) ? fs::canonical(path).string() : path;
+    return Draft(real, bytes).replace(real);
+  }
+  const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  if (!device) throw_errno(path);
+  write_all(device.get(), bytes, path);
+}
+
+Created create_file(const std::string& path, ByteView bytes) {
+  if (Draft(path, bytes).link_as(path)) return Created::fresh;
+  std::error_code ignored;
+  const bool same = fs::is_regular_file(path, ignored) && read_file(path) == bytes;
+  return same ? Created::same_exists : Created::different_exists;
+}
+
+void make_folder(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) throw_errno(path, error.value());
+  if (access(path.c_str(), W_OK | X_OK) != 0) throw_errno(path);
+}
+
+void require_writable(const std::string& path) {
+  struct stat info {};
+  const bool exists = stat(path.c_str(), &info) == 0;
+  if (exists && S_ISDIR(info.st_mode)) throw_errno(path, EISDIR);
+  if (exists && !S_ISREG(info.st_mode)) return;
+  const Draft trial(path, "x");
+}
+
+bool same_file(const std::string& a, const std::string& b) {
+  std::error_code ignored;
+  return fs::equivalent(a, b, ignored);
+}
+
+TempFolder::TempFolder(const std::string& parent) {
+  const char* usual = std::getenv("TMPDIR");
+  const std::string base = !parent.empty() ? parent : usual != nullptr && *usual != '\0' ? usual : "/tmp";
+  path_ = (fs::absolute(base) / "fzt-XXXXXX").string();
+  if (mkdtemp(path_.data()) == nullptr) throw_errno("cannot make a temporary folder in " + base);
+}
+
+TempFolder::~TempFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace fzt

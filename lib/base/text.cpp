@@ -1,0 +1,125 @@
+#include "fzt/base/text.h"
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "fzt/base/error.h"
+
+namespace fzt {
+namespace {
+
+/// The length of the visible character that starts `text`, or 0.
+std::size_t visible_length(std::string_view text) {
+  if (text[0] >= ' ' && text[0] <= '~') return 1;
+  utf8proc_int32_t rune = 0;
+  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                       static_cast<utf8proc_ssize_t>(text.size()), &rune);
+  if (length <= 0) return 0;
+  const utf8proc_category_t category = utf8proc_category(rune);
+  const bool hidden = category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF ||
+                      category == UTF8PROC_CATEGORY_CN || category == UTF8PROC_CATEGORY_ZL ||
+                      category == UTF8PROC_CATEGORY_ZP;
+  return hidden ? 0 : length;
+}
+
+/// Backslashes the characters in `special`, and writes what is not visible by `byte_format`.
+std::string escape_hidden(std::string_view text, std::string_view special, std::string_view byte_format) {
+  std::string out;
+  while (!text.empty()) {
+    const std::size_t length = visible_length(text);
+    if (length == 0) {
+      out += fmt::format(fmt::runtime(byte_format), static_cast<std::uint8_t>(text[0]));
+    } else {
+      if (special.find(text[0]) != std::string_view::npos) out += '\\';
+      out += text.substr(0, length);
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) { return escape_hidden(text, "", "\\x{:02x}"); }
+
+std::string shell_word(std::string_view word) {
+  const auto plain = [](unsigned char c) {
+    return (c < 0x80 && std::isalnum(c) != 0) || std::string_view("_-./:,+=@%").find(c) != std::string::npos;
+  };
+  if (!word.empty() && word[0] != '=' && std::ranges::all_of(word, plain)) return std::string(word);
+  if (printable(word) != word) return "$'" + escape_hidden(word, "\\'", "\\{:03o}") + "'";
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string shell_command(const std::vector<std::string>& argv) {
+  std::string line;
+  for (const std::string& word : argv) line += (line.empty() ? "" : " ") + shell_word(word);
+  return line;
+}
+
+std::string counted(std::size_t count, std::string_view one, std::string_view several) {
+  if (count == 1) return fmt::format("1 {}", one);
+  return several.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, several);
+}
+
+Duration parse_duration(std::string_view text) {
+  double number = 0;
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const std::string_view unit = text.substr(rest - text.data());
+  const double scale = unit == "ms"                  ? 1e3
+                       : unit == "s" || unit.empty() ? 1e6
+                       : unit == "m"                 ? 60e6
+                       : unit == "h"                 ? 3600e6
+                                                     : 0;
+  const double micros = number * scale;
+  if (error != std::errc() || !(micros >= 1 && micros < 1e15)) {
+    throw Error(fmt::format("'{}' is not a duration; write it like 500ms, 2s or 1m", text));
+  }
+  return Duration(static_cast<std::int64_t>(micros));
+}
+
+std::string format_duration(Duration duration) {
+  const double seconds = std::chrono::duration<double>(duration).count();
+  if (seconds < 0.9995) return fmt::format("{:.3g}ms", seconds * 1e3);
+  if (seconds < 120) return fmt::format("{:.3g}s", seconds);
+  return seconds < 7200 ? fmt::format("{:.3g}m", seconds / 60) : fmt::format("{:.3g}h", seconds / 3600);
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n\v\f";
+  const std::size_t first = text.find_first_not_of(space);
+  if (first == std::string_view::npos) return text.substr(text.size());
+  return text.substr(first, text.find_last_not_of(space) - first + 1);
+}
+
+std::string_view without_bom(std::string_view text) {
+  return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
+}
+
+std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (;;) {
+    const std::size_t end = text.find(separator);
+    pieces.push_back(text.substr(0, end));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::vector<std::string_view> split_lines(std::string_view text) {
+  std::vector<std::string_view> lines = split(text, '\n');
+  if (lines.back().empty()) lines.pop_back();
+  for (std::string_view& line : lines) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+  }
+  return lines;
+}
+
+}  // namespace fzt

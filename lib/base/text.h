@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fzt {
+
+using Duration = std::chrono::microseconds;
+
+/// Text that is safe on one line of a terminal or a report: control characters, direction overrides and
+/// invalid UTF-8 become \xNN.
+std::string printable(std::string_view text);
+
+/// One shell word that gives exactly `word` when pasted, and is itself printable.
+std::string shell_word(std::string_view word);
+std::string shell_command(const std::vector<std::string>& argv);
+
+/// "1 input", "2 inputs"; `several` is for irregular nouns.
+std::string counted(std::size_t count, std::string_view one, std::string_view several = {});
+
+/// "500ms", "2s", "1.5m", "1h"; a bare number is seconds. Throws Error.
+Duration parse_duration(std::string_view text);
+std::string format_duration(Duration duration);
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+std::string_view trim(std::string_view text);
+std::string_view without_bom(std::string_view text);
+/// What follows the last slash.
+std::string_view base_name(std::string_view path);
+/// The pieces between separators, empty ones included.
+std::vector<std::string_view> split(std::string_view text, char separator);
+/// Lines without their LF or CRLF.
+std::vector<std::string_view> split_lines(std::string_view text);
+
+}  // namespace fzt
