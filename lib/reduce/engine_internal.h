@@ -1,0 +1,83 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <deque>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <unordered_map>
+#include <vector>
+
+#include "fzt/reduce/oracle.h"
+
+namespace fzt::reducer {
+
+/// Puts numbered candidates to the oracle. Spare workers run ahead, but answers take effect in order, so a
+/// caller sees just what one worker would have shown it. No candidate is committed twice.
+class Engine {
+ public:
+  /// Builds a candidate, or nothing to skip that number. Calls never overlap, but come from any thread and
+  /// run ahead of the answers, so they must have no effect that outlasts the batch.
+  using Maker = std::function<std::optional<Values>(std::size_t index)>;
+
+  struct Found {
+    std::size_t index;
+    Values values;
+  };
+
+  explicit Engine(Oracle& oracle);
+  ~Engine();
+
+  /// The first of `count` candidates that reproduces.
+  std::optional<Found> first(std::size_t count, const Maker& make);
+  /// Whether each of `count` candidates reproduces; false for those skipped.
+  std::vector<bool> each(std::size_t count, const Maker& make);
+
+  /// Committed tests.
+  std::size_t runs() const { return runs_; }
+
+ private:
+  struct Trial {
+    std::size_t index;
+    Values values;
+    std::uint64_t hash;
+    bool answered = false;
+    Answer answer;
+    std::exception_ptr failure;
+  };
+
+  struct Batch {
+    std::size_t count;
+    const Maker& make;
+    bool ends_at_first;
+    std::size_t next = 0;
+    /// Handed out and not yet committed. Shared, because a test in vain may outlive its batch.
+    std::deque<std::shared_ptr<Trial>> pending;
+    std::size_t pending_bytes = 0;
+    bool over = false;
+    std::vector<Found> found;
+    std::exception_ptr failure;
+  };
+
+  std::vector<Found> run(Batch batch);
+  void help(unsigned worker);
+  bool work(std::unique_lock<std::mutex>& lock, unsigned worker);
+  std::shared_ptr<Trial> next_to_test();
+  void commit_answered();
+
+  Oracle& oracle_;
+  std::unordered_map<std::uint64_t, bool> verdicts_;
+  std::size_t runs_ = 0;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  Batch* batch_ = nullptr;
+  bool closing_ = false;
+  std::vector<std::jthread> helpers_;
+};
+
+}  // namespace fzt::reducer
