@@ -113,6 +113,11 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
 }
 
+std::string_view last_line(std::string_view text) {
+  text = trim(text);
+  return trim(text.substr(text.rfind('\n') + 1));
+}
+
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines = split(text, '\n');
   if (lines.back().empty()) lines.pop_back();

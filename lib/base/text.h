@@ -34,6 +34,8 @@ std::string_view without_bom(std::string_view text);
 std::string_view base_name(std::string_view path);
 /// The pieces between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// The last line that is not blank, trimmed.
+std::string_view last_line(std::string_view text);
 /// Lines without their LF or CRLF.
 std::vector<std::string_view> split_lines(std::string_view text);
 

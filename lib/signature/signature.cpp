@@ -1,0 +1,280 @@
+#include "fzt/signature/signature.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "fzt/base/hash.h"
+#include "fzt/base/text.h"
+#include "fzt/signature/kinds_internal.h"
+#include "fzt/signature/rules_internal.h"
+#include "fzt/symbolize/sources.h"
+
+namespace fzt {
+namespace {
+
+/// A function is part of a recursion if it is on the stack this often.
+constexpr std::size_t kRecurring = 3;
+
+std::string id_of(const std::vector<std::string>& parts) {
+  return fmt::format("{:016x}", hash64(fmt::to_string(fmt::join(parts, "\n"))));
+}
+
+/// A frame's function, as it goes into a key or a path.
+std::string function_key(const Frame& frame) {
+  static const RE2 go_detail(R"(^[^.]*\.|(?:\.func\d+|\.\d+|\.gowrap\d+|-range\d+)+$|[(*)])");
+  if (frame.function.empty()) return frame.file.empty() ? fmt::format("+{:#x}", frame.offset) : "?";
+  std::string name = frame.function;
+  // Closures are numbered in order, so they count as their enclosing function.
+  if (frame.file.ends_with(".go") && contains(name, ".")) RE2::GlobalReplace(&name, go_detail, "");
+  // Only the last part of a Rust path is the same in a symbol, a backtrace and the source.
+  if (frame.file.ends_with(".rs")) {
+    name = name.substr(0, name.find("::{closure}"));
+    name.erase(0, name.rfind(':') + 1);
+  }
+  return name;
+}
+
+/// Works out one report's signature.
+class Signing {
+ public:
+  Signing(const CrashReport& report, const FrameRules& rules, Sources& sources)
+      : report_(report), rules_(rules), sources_(sources) {
+    signature_.kind = coarse_kind(report);
+    signature_.trail.resize(report.stack.size());
+    own_ = own_frames(report.stack, &signature_.trail);
+  }
+
+  Signature finish(KeyDetail detail) {
+    const std::vector<std::string> cycle =
+        signature_.kind == "stack-overflow" ? find_cycle() : std::vector<std::string>();
+    if (!cycle.empty()) {
+      key_.push_back(fmt::format("recursion through {}", fmt::join(cycle, ", ")));
+      signature_.path = cycle;
+    } else {
+      add_place(detail != KeyDetail::function && !is_snapshot(report_) &&
+                signature_.kind != "stack-overflow");
+    }
+    signature_.path_id = id_of(signature_.path);
+    if (detail == KeyDetail::path) key_.push_back(fmt::format("path {}", fmt::join(signature_.path, " < ")));
+
+    // A far overflow may be reported as a use after free, so the two share a site.
+    key_.insert(key_.begin(), signature_.kind == "use-after-free" ? "out-of-bounds" : signature_.kind);
+    signature_.site = id_of(key_);
+    key_[0] = signature_.kind;
+    if (detail != KeyDetail::function) add_memory();
+    signature_.id = id_of(key_);
+    signature_.key = std::move(key_);
+    return std::move(signature_);
+  }
+
+ private:
+  /// The indexes of the frames that count as the user's, innermost first.
+  std::vector<std::size_t> own_frames(const Stack& stack, std::vector<std::string>* trail = nullptr) const {
+    std::vector<std::size_t> own;
+    std::vector<std::size_t> library;
+    const std::size_t first = nameless_runtime_frames(stack);
+    for (std::size_t i = 0; i < stack.size(); ++i) {
+      const Ruling ruling =
+          i < first ? Ruling{Owner::machinery, "called by the runtime"} : rules_.judge(stack[i]);
+      if (ruling.owner == Owner::library && own.empty()) library.push_back(i);
+      if (ruling.owner != Owner::user) {
+        if (trail != nullptr) (*trail)[i] = fmt::format("skipped: {}", ruling.reason);
+        // Below the engine there is only its main.
+        if (ruling.reason == "fuzzing engine" && !(own.empty() && library.empty())) break;
+        continue;
+      }
+      if (stack[i].function == "main" && stack[i].file.empty() && own.empty() && i > 0 &&
+          from_engine(stack[i - 1]))
+        break;
+      own.push_back(i);
+      if (is_harness(stack[i])) break;
+    }
+    // When the harness calls a library directly, the library is what is being fuzzed.
+    if (own.empty() || is_harness(stack[own[0]])) own.insert(own.begin(), library.begin(), library.end());
+    return own;
+  }
+
+  bool from_engine(const Frame& frame) const { return rules_.judge(frame).reason == "fuzzing engine"; }
+
+  /// In a stripped binary a sanitizer's inner functions have no names, but its entry points do.
+  std::size_t nameless_runtime_frames(const Stack& stack) const {
+    constexpr std::size_t deepest = 4;
+    for (std::size_t i = 0; i < std::min(stack.size(), deepest); ++i) {
+      if (!stack[i].function.empty()) return rules_.judge(stack[i]).reason == "sanitizer runtime" ? i : 0;
+    }
+    return 0;
+  }
+
+  /// A place in the code, in terms that outlive edits elsewhere where that is possible.
+  std::string place_key(Frame frame, bool with_line) {
+    sources_.find_function(frame);
+    const std::string function = function_key(frame);
+    const std::string_view file = base_name(frame.file);
+    if (frame.file.empty()) {
+      if (with_line || frame.function.empty()) signature_.tie = Tie::build;
+      return with_line && !frame.function.empty() ? fmt::format("{}+{:#x}", function, frame.function_offset)
+                                                  : function;
+    }
+    // Lambdas have no names, and compilers disagree on where they start.
+    if (contains(function, "{lambda}")) {
+      const std::string_view text = trim(sources_.line(frame.file, frame.line));
+      if (!text.empty()) return fmt::format("{{lambda}} in {}: {}", file, with_line ? text : "");
+      frame.function_line = 0;
+    }
+    if (!with_line || frame.line == 0) return fmt::format("{} in {}", function, file);
+    if (frame.function_line != 0) {
+      return fmt::format("{} in {}, line {:+}", function, file,
+                         static_cast<std::int64_t>(frame.line) - frame.function_line);
+    }
+    signature_.tie = std::max(signature_.tie, Tie::line);
+    return fmt::format("{} in {}:{}", function, file, frame.line);
+  }
+
+  /// The functions that recur, sorted, so that every rotation gives one list. The top of the stack is
+  /// left out: it holds whatever was running when the stack ran out.
+  std::vector<std::string> find_cycle() {
+    std::map<std::string, std::vector<std::size_t>> seen;
+    for (std::size_t i = own_.size() / 4; i < own_.size(); ++i)
+      seen[function_key(report_.stack[own_[i]])].push_back(i);
+    std::erase_if(seen, [](const auto& entry) { return entry.second.size() < kRecurring; });
+    std::vector<std::string> cycle;
+    for (const auto& [function, positions] : seen) {
+      cycle.push_back(function);
+      signature_.trail[own_[positions[0]]] = "in the id: part of the cycle";
+    }
+    if (cycle.empty()) return cycle;
+    signature_.place = report_.stack[own_[seen.begin()->second[0]]];
+    if (signature_.place.function.empty()) signature_.tie = Tie::build;
+    return cycle;
+  }
+
+  /// For a report whose place is in a message rather than a stack.
+  const LoggedLine* logged_place() const {
+    const LoggedLine* last = nullptr;
+    for (const LoggedLine& line : report_.logged) {
+      if (rules_.judge(line.place).owner != Owner::user) continue;
+      const std::string_view source = sources_.line(line.place.file, line.place.line);
+      if (contains(source, ".Error") || contains(source, ".Fatal")) return &line;
+      if (last == nullptr || !contains(source, ".Log")) last = &line;
+    }
+    return last;
+  }
+
+  void add_place(bool with_line) {
+    const LoggedLine* logged = logged_place();
+    std::size_t shown = 0;
+    if (own_.empty() || (logged != nullptr && report_.stack[own_[0]].line == 0)) {
+      if (logged != nullptr) add_logged_place(*logged, with_line);
+    } else {
+      // A helper stays in the key, so that mistaking a function for one can never hide a bug.
+      for (;; ++shown) {
+        const Frame& frame = report_.stack[own_[shown]];
+        const bool helper =
+            is_deliberate(signature_.kind) && shown + 1 < own_.size() && shown < 3 && is_abort_helper(frame);
+        // Optimizers merge a helper's branches, and calls to it, and then give them no line.
+        key_.push_back(place_key(
+            frame, with_line && !(helper && signature_.kind != "assertion" && frame.takes_message)));
+        signature_.trail[own_[shown]] =
+            helper ? "in the id: an abort helper, so its caller counts too" : "in the id";
+        if (!helper) break;
+      }
+      signature_.place = report_.stack[own_[shown]];
+      if (shown > 0 && signature_.place.line == 0 && with_line)
+        key_.push_back("message " + constant_part(report_.last_words));
+    }
+    for (std::size_t i = shown; i < own_.size(); ++i) {
+      std::string function = function_key(report_.stack[own_[i]]);
+      if (std::ranges::find(signature_.path, function) == signature_.path.end())
+        signature_.path.push_back(std::move(function));
+    }
+    if (!signature_.place.file.empty()) sources_.find_function(signature_.place);
+    if (!report_.assertion.empty() && with_line)
+      key_.push_back(signature_.kind == "assertion" ? report_.assertion : "type " + report_.assertion);
+    if (const std::vector<std::size_t> other = own_frames(report_.raced); !other.empty()) {
+      // Either access may be the one that is caught.
+      key_.push_back(place_key(report_.raced[other[0]], with_line));
+      std::ranges::sort(key_);
+    }
+    if (key_.empty())
+      key_.push_back(report_.kind == "exit" ? report_.message + ' ' + constant_part(report_.last_words)
+                                            : report_.kind);
+  }
+
+  void add_logged_place(const LoggedLine& logged, bool with_line) {
+    Frame& place = signature_.place = logged.place;
+    if (const std::string path = sources_.locate(place.file); !path.empty()) place.file = path;
+    sources_.find_function(place);
+    key_.push_back(place_key(place, with_line));
+    // `t.Fatal(err)` stands for as many bugs as there are errors.
+    const std::string_view source = sources_.line(place.file, place.line);
+    static const RE2 literal(R"(["`][^"`%]*[A-Za-z]{2})");
+    if (report_.kind == "test-failure" && with_line && !source.empty() &&
+        !RE2::PartialMatch(source, literal)) {
+      key_.push_back("message " + constant_part(logged.message));
+    }
+  }
+
+  /// Where the user's code allocated or freed the memory, past wrappers; null if it did not.
+  const Frame* origin_in(const Stack& stack) const {
+    const std::vector<std::size_t> own = own_frames(stack);
+    for (const std::size_t i : own) {
+      if (!is_heap_helper(stack[i]) || i == own.back() || in_crashing_function(stack[i])) return &stack[i];
+    }
+    return nullptr;
+  }
+
+  bool in_crashing_function(const Frame& frame) const {
+    return !frame.function.empty() && frame.function == signature_.place.function;
+  }
+
+  void add_memory() {
+    if (signature_.kind == "out-of-bounds") {
+      const bool named = report_.freed.empty() && report_.placement != Placement::unknown;
+      signature_.evidence = !named                                 ? Evidence::wild
+                            : report_.placement == Placement::near ? Evidence::near
+                                                                   : Evidence::firm;
+      if (!named) return;
+      const Frame* origin = origin_in(report_.allocated);
+      // A function's own buffer adds nothing to its line, and leaving it out gives every distance one id.
+      if (origin != nullptr && in_crashing_function(*origin)) return;
+      if (!report_.variable.empty()) {
+        key_.push_back("variable " + report_.variable +
+                       (origin != nullptr ? " of " + function_key(*origin) : ""));
+      } else if (origin != nullptr && origin->function != "main") {
+        key_.push_back("allocated at " + place_key(*origin, true));
+      }
+      return;
+    }
+    if (signature_.kind == "use-after-free") signature_.evidence = Evidence::freed;
+    if (const Frame* origin = origin_in(report_.freed))
+      key_.push_back("freed at " + place_key(*origin, true));
+  }
+
+  const CrashReport& report_;
+  const FrameRules& rules_;
+  Sources& sources_;
+  Signature signature_;
+  std::vector<std::size_t> own_;
+  std::vector<std::string> key_;
+};
+
+}  // namespace
+
+struct Signer::State {
+  FrameRules rules;
+  KeyDetail detail;
+  Sources& sources;
+};
+
+Signer::Signer(const SignatureOptions& options, Sources& sources)
+    : state_(new State{FrameRules(options.ignore), options.key, sources}) {}
+Signer::~Signer() = default;
+
+Signature Signer::sign(const CrashReport& report) const {
+  return Signing(report, state_->rules, state_->sources).finish(state_->detail);
+}
+
+}  // namespace fzt
