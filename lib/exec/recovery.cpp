@@ -1,0 +1,80 @@
+// The second try at a report. It goes to files, where closing stderr cannot lose it, and a crash is traced.
+
+#include <algorithm>
+
+#include "fzt/agent/protocol.h"
+#include "fzt/exec/process_internal.h"
+#include "fzt/exec/runners_internal.h"
+#include "fzt/exec/tracer_internal.h"
+
+namespace fzt {
+namespace {
+
+class RecoveringRunner : public Runner {
+ public:
+  RecoveringRunner(std::unique_ptr<Runner> runner, RunnerKind kind, const Target& target,
+                   RunnerOptions options)
+      : runner_(std::move(runner)), kind_(kind), target_(target), options_(std::move(options)) {}
+
+  Execution run(ByteView input, const RunLimits& limits) override {
+    Execution execution = runner_->run(input, limits);
+    if (lacks_report(execution) && refusal_of(target_, input).empty()) recover(execution, input, limits);
+    return execution;
+  }
+
+  void reset() override { runner_->reset(); }
+
+ private:
+  using End = Execution::End;
+
+  bool lacks_report(const Execution& run) const {
+    const bool failed = (run.end == End::signalled && run.code != SIGKILL) ||
+                        (run.end == End::finished && run.code == kSanitizerExitCode && target_.sanitized) ||
+                        (run.end == End::left_harness && (kind_ != RunnerKind::harness || run.code == 77));
+    return failed && target_.delivery != Delivery::harness_only && !contains(run.output, agent::kFrameMark);
+  }
+
+  void recover(Execution& execution, ByteView input, const RunLimits& limits) const {
+    InputFile file(options_.input_suffix);
+    file.write(input);
+    const TempFolder logs(file.folder().path());
+    Launch launch = native_launch(target_, file, options_, watching_mode(target_), logs / "log");
+    const bool trace = execution.end == End::signalled;
+    // The leak checker is itself a tracer.
+    if (trace) launch.environment["LSAN_OPTIONS"] += ":detect_leaks=0";
+
+    std::optional<CrashTracer> tracer;
+    {
+      Process process(launch, options_);
+      if (trace) tracer.emplace(process.keeper());
+      process.start();
+      if (process.await(-1, Clock::now() + limits.timeout) != Process::Event::ended) return;
+    }
+    std::vector<fs::path> names(fs::directory_iterator(logs.path()), {});
+    std::ranges::sort(names);
+    std::string recovered;
+    for (const fs::path& name : names) recovered += '\n' + read_file(name);
+    const bool has_report = contains(recovered, agent::kFrameMark);
+    if (tracer && !has_report) recovered = tracer->take_record();
+    // The harness did return; it only kept the driver from saying so.
+    if (execution.end == End::left_harness && execution.code == 0 && !has_report &&
+        contains(recovered, agent::kOrderlyExit)) {
+      execution.end = End::finished;
+    }
+    execution.output += recovered;
+  }
+
+  std::unique_ptr<Runner> runner_;
+  RunnerKind kind_;
+  const Target& target_;
+  RunnerOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> with_report_recovery(std::unique_ptr<Runner> runner, RunnerKind kind,
+                                             const Target& target, const RunnerOptions& options) {
+  return std::make_unique<RecoveringRunner>(std::move(runner), kind, target, options);
+}
+
+}  // namespace fzt
