@@ -39,6 +39,7 @@ fzt_module(lib/exec PkgConfig::re2 PkgConfig::dw PkgConfig::nettle nlohmann_json
 fzt_module(lib/workflow PkgConfig::re2 nlohmann_json::nlohmann_json PkgConfig::toml)
 fzt_module(lib/output nlohmann_json::nlohmann_json)
 
+target_compile_definitions(fzt_base PRIVATE FZT_VERSION="${PROJECT_VERSION}")
 set_target_properties(fzt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0.${PROJECT_VERSION_MINOR})
 # LLVM is linked statically and hidden: loading libLLVM.so would cost every command over 10 ms.
 target_link_options(fzt PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:--as-needed

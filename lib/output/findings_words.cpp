@@ -1,0 +1,141 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fzt/output/findings_words_internal.h"
+
+namespace fzt {
+
+std::string triage_summary(const Findings& findings) {
+  std::string text =
+      fmt::format("{} in {}", findings.bugs.empty() ? "No bugs" : counted(findings.bugs.size(), "bug"),
+                  counted(findings.results.size(), "input"));
+  if (findings.has_baseline && !findings.bugs.empty()) text += fmt::format(", {} new", findings.new_bugs());
+  std::vector<std::string> others;
+  for (const auto& [outcome, words] : {std::pair(Outcome::pass, "passed"), std::pair(Outcome::flaky, "flaky"),
+                                       std::pair(Outcome::error, "could not run")}) {
+    if (const std::size_t count = findings.count(outcome))
+      others.push_back(fmt::format("{} {}", count, words));
+  }
+  if (!others.empty()) text += fmt::format("; {}", fmt::join(others, ", "));
+  return text + partial_run_words(findings);
+}
+
+std::string partial_run_words(const Findings& findings) {
+  std::string text;
+  if (findings.shards > 1) text += fmt::format(" (shard {}/{})", findings.shard, findings.shards);
+  if (!findings.complete) text += " (interrupted: not every input ran)";
+  return text;
+}
+
+std::string cause_of(const CrashReport& report) {
+  if (report.message.empty() || report.kind.empty()) return report.kind + report.message;
+  return contains(report.message, report.kind) ? report.message : report.kind + ": " + report.message;
+}
+
+std::string call_chain(const CallPath& path) {
+  const std::vector<std::string>& functions = path.signature.path;
+  return functions.empty() ? describe(path.signature.place) : fmt::format("{}", fmt::join(functions, " < "));
+}
+
+std::string_view tie_words(Tie tie) {
+  if (tie == Tie::build) return "tied to this build: with no line information, a rebuild may change the id";
+  if (tie == Tie::line)
+    return "tied to this line: the function's start is unknown, so edits above it change the id";
+  return {};
+}
+
+std::vector<std::string> baseline_remarks(const Bug& bug, const Findings& findings) {
+  std::vector<std::string> remarks;
+  if (!bug.note.empty())
+    remarks.push_back((bug.known ? "note: " : "a retired bug is back; note: ") + bug.note);
+  if (!bug.likely_was.empty()) {
+    const auto entry = std::ranges::find(findings.absent, bug.likely_was, &AbsentBug::id);
+    remarks.push_back("most likely a known bug that an edit moved: " +
+                      (entry == findings.absent.end() ? bug.likely_was : absent_words(*entry)));
+  }
+  std::vector<std::string> new_paths;
+  for (const CallPath& path : bug.paths) {
+    if (!path.is_new || std::ranges::count(new_paths, path.signature.path_id) != 0) continue;
+    new_paths.push_back(path.signature.path_id);
+    remarks.push_back(fmt::format("new call path: {} ({})", call_chain(path), path.smallest.input));
+  }
+  return remarks;
+}
+
+std::string absent_words(const AbsentBug& bug) {
+  std::string text = bug.id;
+  if (!bug.kind.empty()) text += ' ' + bug.kind;
+  if (!bug.place.empty()) text += " in " + bug.place;
+  return bug.note.empty() ? text : text + " (" + bug.note + ')';
+}
+
+const std::string& reproduce_command(const Bug& bug) {
+  if (bug.minimized && !bug.minimized->reproduce.empty()) return bug.minimized->reproduce;
+  if (bug.specimen && !bug.specimen->reproduce.empty()) return bug.specimen->reproduce;
+  return bug.smallest().smallest.reproduce;
+}
+
+std::vector<TitledStack> stacks_of(const CrashReport& report) {
+  std::vector<TitledStack> stacks = {{"Stack", &report.stack},
+                                     {"Freed at", &report.freed},
+                                     {"Allocated at", &report.allocated},
+                                     {"Raced with", &report.raced}};
+  std::erase_if(stacks, [](const TitledStack& stack) { return stack.frames->empty(); });
+  return stacks;
+}
+
+std::string_view trail_of(const CallPath& path, const Stack& stack, std::size_t index) {
+  const std::vector<std::string>& trail = path.signature.trail;
+  return &stack == &path.report.stack && index < trail.size() ? trail[index] : std::string_view();
+}
+
+std::vector<InputList> other_inputs(const Findings& findings, std::size_t limit) {
+  std::vector<InputList> lists;
+  for (const Outcome outcome : {Outcome::pass, Outcome::flaky, Outcome::error}) {
+    const std::size_t count = findings.count(outcome);
+    if (count == 0) continue;
+    InputList& list = lists.emplace_back(InputList{outcome});
+    list.title = outcome == Outcome::flaky
+                     ? counted(count, "flaky input")
+                     : counted(count, "input") + (outcome == Outcome::pass ? " passed" : " could not run");
+    for (const InputResult& result : findings.results) {
+      if (result.outcome != outcome || list.lines.size() == limit) continue;
+      std::string& line = list.lines.emplace_back(result.input);
+      if (outcome == Outcome::flaky) line += ": " + failure_rate(result);
+      if (!result.bug.empty()) line += ", bug " + result.bug;
+      if (outcome == Outcome::error)
+        line = result.cause.starts_with(line) ? result.cause : line + ": " + result.cause;
+    }
+    list.omitted = count - list.lines.size();
+  }
+  return lists;
+}
+
+std::string failure_rate(const InputResult& result) {
+  return fmt::format("failed {} of {}", result.failures, counted(result.runs, "run"));
+}
+
+std::string clipped(std::string_view text, std::size_t limit) {
+  if (text.size() <= limit) return std::string(text);
+  while (limit > 0 && (text[limit] & 0xc0) == 0x80) --limit;
+  return std::string(text.substr(0, limit)) + "...";
+}
+
+std::string without_tabs(std::string_view line) {
+  return fmt::format("{}", fmt::join(split(line, '\t'), "    "));
+}
+
+std::string xml_text(std::string_view text) {
+  std::string out;
+  for (const char c : printable(text)) {
+    if (contains("<>&\"'", {&c, 1})) {
+      out += fmt::format("&#{};", static_cast<int>(c));
+    } else {
+      out += c;
+    }
+  }
+  return out;
+}
+
+}  // namespace fzt
