@@ -57,6 +57,8 @@ endfunction()
 function(fzt_module folder)
   cmake_path(GET folder FILENAME name)
   fzt_expose_headers(${folder})
+  install(DIRECTORY ${folder}/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/fzt/${name} FILES_MATCHING PATTERN *.h
+          PATTERN *_internal.h EXCLUDE)
   fzt_sources(${folder} sources tests)
   if(sources)
     add_library(fzt_${name} OBJECT ${sources})

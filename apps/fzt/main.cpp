@@ -1,6 +1,3 @@
-#include "program.h"
+#include "entry.h"
 
-int main(int argc, char** argv) {
-  fzt::cli::Program program;
-  return program.run(argc, argv);
-}
+int main(int argc, char** argv) { return fzt::cli::run_program(argc, argv); }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "console.h"
+#include "help.h"
 
 namespace fzt::cli {
 
@@ -19,22 +20,32 @@ class Program {
   Program();
 
   /// Adds a subcommand that has --json, -q and -v. `examples` are command lines, which end its help.
+  /// It takes a target after `--` if one of them shows that.
   CLI::App& add_command(const std::string& name, const std::string& summary,
                         const std::vector<std::string>& examples, std::function<ExitStatus()> action);
 
   ExitStatus run(int argc, char** argv);
+  ProgramHelp help() const;
 
   Console console;
   /// What followed `--`.
   std::vector<std::string> target;
 
  private:
+  struct Command {
+    std::vector<std::string> examples;
+    std::function<ExitStatus()> action;
+  };
+
+  ExitStatus dispatch(std::vector<std::string> words);
+  CommandHelp help_for(const CLI::App& command) const;
+
   CLI::App app_;
-  std::map<const CLI::App*, std::function<ExitStatus()>> actions_;
+  std::map<const CLI::App*, Command> commands_;
 };
 
 void add_jobs_option(CLI::App& command, unsigned& jobs);
 
-// Each subcommand's file defines one of these.
+// Each subcommand's file defines one of these, which Program's constructor calls.
 
 }  // namespace fzt::cli
