@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -74,13 +75,13 @@ class Draft {
 
 }  // namespace
 
-Bytes read_all(int fd, std::string_view name) {
+Bytes read_all(int fd, std::string_view name, std::size_t limit) {
   struct stat info {};
   const bool sized = fstat(fd, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0;
-  Bytes bytes(sized ? info.st_size + 1 : 4096, '\0');
+  Bytes bytes(std::min<std::size_t>(sized ? info.st_size + 1 : 4096, limit), '\0');
   std::size_t used = 0;
-  for (;;) {
-    if (used == bytes.size()) bytes.resize(used * 2);
+  while (used < limit) {
+    if (used == bytes.size()) bytes.resize(used * 3 > limit ? limit : used * 2);
     const ssize_t got = read(fd, bytes.data() + used, bytes.size() - used);
     if (got < 0 && errno == EINTR) continue;
     if (got < 0) throw_errno(name);

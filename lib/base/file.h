@@ -11,8 +11,8 @@ namespace fzt {
 
 namespace fs = std::filesystem;
 
-/// Reads to the end; `name` is for messages.
-Bytes read_all(int fd, std::string_view name);
+/// Reads to the end, or `limit` bytes if that is less; `name` is for messages.
+Bytes read_all(int fd, std::string_view name, std::size_t limit = SIZE_MAX);
 void write_all(int fd, ByteView bytes, std::string_view name);
 
 Bytes read_file(const std::string& path);

@@ -32,17 +32,22 @@ std::size_t width_of(Type type) { return kTypes[static_cast<int>(type)].width; }
 
 std::string_view type_name(Type type) { return kTypes[static_cast<int>(type)].name; }
 
+std::optional<Type> find_type(std::string_view name) {
+  const auto* found = std::ranges::find(kTypes, name, &TypeFacts::name);
+  return found == std::end(kTypes) ? std::nullopt : std::optional(found->type);
+}
+
 Types parse_types(std::string_view list) {
   Types types;
   for (const std::string_view name : split(list, ',')) {
-    const auto* found = std::ranges::find(kTypes, trim(name), &TypeFacts::name);
-    if (found == std::end(kTypes)) {
+    const std::optional<Type> type = find_type(trim(name));
+    if (!type) {
       throw Error(
           fmt::format("'{}' is not a type that Go can fuzz: use []byte, string, bool, byte, rune, "
                       "int, int8 to int64, uint, uint8 to uint64, float32 or float64",
                       trim(name)));
     }
-    types.push_back(found->type);
+    types.push_back(*type);
   }
   return types;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,7 @@ std::size_t width_of(Type type);
 
 /// Go's spelling.
 std::string_view type_name(Type type);
+std::optional<Type> find_type(std::string_view name);
 /// Parses a list such as "[]byte,int64,string". Throws Error.
 Types parse_types(std::string_view list);
 /// The inverse of parse_types.
