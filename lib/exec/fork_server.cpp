@@ -75,7 +75,7 @@ class ForkServer : public Runner {
     if (reply.stage == agent::Shared::idle)
       throw RunnerUnfit("a forked child ended before it took its input");
     if (execution.end == Execution::End::finished && at_harness_ && reply.stage == agent::Shared::running &&
-        target_.engine != Engine::none && execution.code != kSanitizerExitCode) {
+        target_.driver != Driver::none && execution.code != kSanitizerExitCode) {
       execution.end = Execution::End::left_harness;
     }
     if (options_.coverage) {
@@ -94,8 +94,8 @@ class ForkServer : public Runner {
     shared_->harness = at_harness_ ? target_.harness : 0;
     shared_->initialize = at_harness_ ? target_.initialize : 0;
     shared_->malloc_limit = malloc_limit_of(target_, options_);
-    shared_->exit_is_failure = target_.engine != Engine::none;
-    shared_->input_is_const = target_.engine == Engine::libfuzzer;
+    shared_->exit_is_failure = target_.driver != Driver::none;
+    shared_->input_is_const = target_.driver == Driver::libfuzzer;
     shared_->input_on_stdin = reads_standard_input(target_);
     shared_->coverage = options_.coverage;
     shared_->afl_map = target_.afl_instrumented;

@@ -75,7 +75,11 @@ class GoTestRunner : public Runner {
       event = process->await(-1, Clock::now() + std::chrono::milliseconds(5));
     }
     if (event == Process::Event::timed_out) event = process->await(-1, Clock::now() + limits.timeout);
-    if (event != Process::Event::ended) return process->stop_at_limit(event, limits.want_stack ? SIGQUIT : 0);
+    if (event != Process::Event::ended) {
+      Execution stopped = process->stop_at_limit(event, limits.want_stack ? SIGQUIT : 0);
+      stopped.input_read = contains(stopped.output, announcement);
+      return stopped;
+    }
 
     Execution execution{.output = process->take_output()};
     set_end(execution, process->wait_status());

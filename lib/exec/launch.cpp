@@ -93,7 +93,7 @@ std::string runtime_file(std::string_view name) {
 }
 
 std::uint64_t malloc_limit_of(const Target& target, const RunnerOptions& options) {
-  return target.engine == Engine::libfuzzer && target.detect_leaks
+  return target.driver == Driver::libfuzzer && target.detect_leaks
              ? target.malloc_limit.value_or(options.memory_limit)
              : 0;
 }
@@ -104,7 +104,7 @@ Launch native_launch(const Target& target, const InputFile& input, const RunnerO
                 .argv = command_for(target, input.path()),
                 .folder = target.folder,
                 .scratch = input.folder().path()};
-  if (target.engine == Engine::libfuzzer) {
+  if (target.driver == Driver::libfuzzer) {
     // fzt keeps time and watches memory itself, the same way for every runner.
     launch.argv.insert(
         std::ranges::find(launch.argv, input.path()) + (target.delivery == Delivery::argument ? 1 : 0),
@@ -137,15 +137,15 @@ void check_command_run(Execution& execution, const Target& target, const InputFi
   for (const int signal : {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV}) {
     if (target.wrapper && execution.code == 128 + signal) return set_end(execution, signal);
   }
-  if (target.engine == Engine::none || !execution.input_read) return;
+  if (target.driver == Driver::none || !execution.input_read) return;
   const std::string proof =
-      target.engine == Engine::libfuzzer ? "Executed " + input.path() : std::string(agent::kAflDriverSign);
+      target.driver == Driver::libfuzzer ? "Executed " + input.path() : std::string(agent::kAflDriverSign);
   if (!contains(execution.output, proof) && execution.code != kSanitizerExitCode)
     execution.end = End::left_harness;
 }
 
 std::string_view refusal_of(const Target& target, ByteView input) {
-  if (target.engine != Engine::afl_driver) return {};
+  if (target.driver != Driver::afl_driver) return {};
   if (input.empty()) return "AFL++'s driver does not run an empty file";
   return input.size() > 1 << 20 ? "AFL++'s driver would run only the first 1 MiB" : "";
 }

@@ -66,7 +66,7 @@ class ProcessRunner : public Runner {
 
 std::string_view watching_mode(const Target& target) {
   // libFuzzer reports an exit() from the harness itself.
-  return target.engine == Engine::afl_driver && !target.wrapper ? agent::kGuard : agent::kWatch;
+  return target.driver == Driver::afl_driver && !target.wrapper ? agent::kGuard : agent::kWatch;
 }
 
 std::unique_ptr<Runner> make_process_runner(const Target& target, const RunnerOptions& options) {

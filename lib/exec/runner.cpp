@@ -13,7 +13,7 @@ bool runner_fits(RunnerKind kind, const Target& target) {
     case RunnerKind::main:
       return forkable && has_command;
     case RunnerKind::go_worker:
-      return target.engine == Engine::go_test && target.go_seed.empty();
+      return target.driver == Driver::go_test && target.go_seed.empty();
     case RunnerKind::process:
       return has_command;
   }
@@ -23,7 +23,7 @@ bool runner_fits(RunnerKind kind, const Target& target) {
 std::vector<RunnerKind> runners_for(const Target& target, bool reuse) {
   // A program's own main may set up what its harness needs, so it is bypassed only where speed is the point.
   const bool through_main =
-      target.engine == Engine::none && target.delivery != Delivery::harness_only && !reuse;
+      target.driver == Driver::none && target.delivery != Delivery::harness_only && !reuse;
   std::vector<RunnerKind> kinds;
   for (const RunnerKind kind :
        {RunnerKind::harness, RunnerKind::main, RunnerKind::go_worker, RunnerKind::process}) {
@@ -33,7 +33,7 @@ std::vector<RunnerKind> runners_for(const Target& target, bool reuse) {
 }
 
 std::unique_ptr<Runner> make_runner(RunnerKind kind, const Target& target, const RunnerOptions& options) {
-  if (target.engine == Engine::go_test) {
+  if (target.driver == Driver::go_test) {
     return kind == RunnerKind::go_worker ? make_go_worker(target, options)
                                          : make_go_test_runner(target, options);
   }

@@ -44,17 +44,17 @@ std::string locate_program(const std::string& name) {
   return fs::absolute(path).lexically_normal();
 }
 
-Engine engine_of(const ElfFile& elf) {
-  if (elf.mentions(agent::kLibFuzzerSign) && elf.mentions("-help=1")) return Engine::libfuzzer;
-  if (elf.mentions(agent::kAflDriverSign) && elf.mentions("__AFL_SHM_ID")) return Engine::afl_driver;
-  return elf.section(".go.buildinfo") && elf.mentions("test.fuzzworker") ? Engine::go_test : Engine::none;
+Driver driver_of(const ElfFile& elf) {
+  if (elf.mentions(agent::kLibFuzzerSign) && elf.mentions("-help=1")) return Driver::libfuzzer;
+  if (elf.mentions(agent::kAflDriverSign) && elf.mentions("__AFL_SHM_ID")) return Driver::afl_driver;
+  return elf.section(".go.buildinfo") && elf.mentions("test.fuzzworker") ? Driver::go_test : Driver::none;
 }
 
 void read_binary(const ElfFile& elf, Target& target) {
-  target.engine = engine_of(elf);
+  target.driver = driver_of(elf);
   target.go_runtime = elf.section(".go.buildinfo") || elf.section(".gopclntab");
-  if (target.engine == Engine::go_test) return;
-  target.preloadable = elf.is_dynamic() && (!target.go_runtime || target.engine != Engine::none);
+  if (target.driver == Driver::go_test) return;
+  target.preloadable = elf.is_dynamic() && (!target.go_runtime || target.driver != Driver::none);
   target.rust_runtime = elf.mentions("RUST_BACKTRACE") || elf.mentions("libstd-");
   target.sanitized = elf.mentions("san.so") || elf.mentions("SAN_OPTIONS");
   target.afl_instrumented = elf.mentions("__AFL_SHM_ID");
@@ -93,7 +93,7 @@ void read_options_file(Target& target, const Monitor& monitor) {
     const std::string setting = fmt::format("{}={}", key, trim(line.substr(equals + 1)));
     // These steer fuzzing; here they would only cut inputs short, hide reports or name missing files.
     const bool steers = key == "max_len" || key == "dict" || key == "close_fd_mask";
-    if (section == "[libfuzzer]" && !steers && target.engine == Engine::libfuzzer)
+    if (section == "[libfuzzer]" && !steers && target.driver == Driver::libfuzzer)
       flags.push_back('-' + setting);
     if (const auto variable = variables.find(section); variable != variables.end()) {
       std::string& options = target.sanitizer_options[variable->second];
@@ -131,10 +131,10 @@ void probe_wrapper(Target& target, const Monitor& monitor) {
   const auto found = [&](std::string_view sign) {
     return contains(output, std::string(agent::kProbeFound).append(sign));
   };
-  target.engine = found(agent::kLibFuzzerSign)   ? Engine::libfuzzer
-                  : found(agent::kAflDriverSign) ? Engine::afl_driver
-                                                 : Engine::none;
-  if (target.engine != Engine::none) target.delivery = Delivery::argument;
+  target.driver = found(agent::kLibFuzzerSign)   ? Driver::libfuzzer
+                  : found(agent::kAflDriverSign) ? Driver::afl_driver
+                                                 : Driver::none;
+  if (target.driver != Driver::none) target.delivery = Delivery::argument;
 }
 
 /// The harness is reached through the program's own main if possible, since that main may set things up.
@@ -153,13 +153,13 @@ Target inspect_target(const std::vector<std::string>& argv, const Monitor& monit
   Target target{.argv = argv, .program = locate_program(argv.at(0))};
   const auto elf = ElfFile::open(target.program);
   if (elf != nullptr) read_binary(*elf, target);
-  if (target.engine == Engine::go_test) return target;
+  if (target.driver == Driver::go_test) return target;
 
   const auto starts_program = [](const std::string& word) {
     return contains(word, "/") && is_executable_file(word);
   };
   target.wrapper =
-      elf == nullptr || (target.engine == Engine::none && target.harness == 0 && !target.sanitized &&
+      elf == nullptr || (target.driver == Driver::none && target.harness == 0 && !target.sanitized &&
                          std::any_of(argv.begin() + 1, argv.end(), starts_program));
   if (target.wrapper) target.preloadable = target.sanitized = target.go_runtime = target.rust_runtime = true;
   read_options_file(target, monitor);
@@ -167,23 +167,23 @@ Target inspect_target(const std::vector<std::string>& argv, const Monitor& monit
   if (std::any_of(argv.begin() + 1, argv.end(),
                   [](const std::string& word) { return contains(word, "@@"); })) {
     target.delivery = Delivery::placeholder;
-  } else if (target.engine != Engine::none) {
+  } else if (target.driver != Driver::none) {
     target.delivery = Delivery::argument;
   } else if (target.wrapper) {
     probe_wrapper(target, monitor);
   } else if (target.harness != 0) {
     probe_own_main(target, monitor);
   }
-  if (target.engine == Engine::libfuzzer) read_libfuzzer_flags(target);
+  if (target.driver == Driver::libfuzzer) read_libfuzzer_flags(target);
   return target;
 }
 
 BinaryKind binary_kind(const std::string& path) {
   const auto elf = is_executable_file(path) ? ElfFile::open(path) : nullptr;
   if (elf == nullptr) return {};
-  const Engine engine = engine_of(*elf);
-  const bool go_test = engine == Engine::go_test;
-  return {!go_test && (engine != Engine::none || elf->address_of(kHarnessName) != 0),
+  const Driver driver = driver_of(*elf);
+  const bool go_test = driver == Driver::go_test;
+  return {!go_test && (driver != Driver::none || elf->address_of(kHarnessName) != 0),
           elf->mentions("__AFL_SHM_ID") && elf->mentions("__AFL_PERSISTENT"), go_test};
 }
 

@@ -12,7 +12,7 @@
 namespace fzt {
 
 /// Whose main drives the harness.
-enum class Engine : std::uint8_t { none, libfuzzer, afl_driver, go_test };
+enum class Driver : std::uint8_t { none, libfuzzer, afl_driver, go_test };
 
 /// How the target's own command line takes an input.
 enum class Delivery : std::uint8_t {
@@ -38,7 +38,7 @@ struct Target {
   /// Options for the sanitizers from a `.options` file, by variable.
   Environment sanitizer_options;
 
-  Engine engine = Engine::none;
+  Driver driver = Driver::none;
   Delivery delivery = Delivery::standard_input;
   /// A script, or a program such as `env`, that starts the real target.
   bool wrapper = false;

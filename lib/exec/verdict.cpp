@@ -20,10 +20,10 @@ std::optional<CrashReport> failure_by_status(const Execution& run, const Target&
   if (run.end == End::finished && run.code == kSanitizerExitCode && target.sanitized) {
     return CrashReport{.kind = "sanitizer-error"};
   }
-  if (run.end != End::left_harness && (run.code == 0 || target.engine == Engine::none)) return std::nullopt;
+  if (run.end != End::left_harness && (run.code == 0 || target.driver == Driver::none)) return std::nullopt;
   CrashReport report{.kind = "exit", .message = fmt::format("with status {}", run.code)};
   // log.Fatal leaves its message and nothing else.
-  if (target.engine == Engine::go_test && run.code == 1) report.last_words = last_line(run.output);
+  if (target.driver == Driver::go_test && run.code == 1) report.last_words = last_line(run.output);
   return report;
 }
 
@@ -36,7 +36,7 @@ std::optional<CrashReport> failure_of(const Execution& run, const Target& target
       parse_output(run.output, {.ended_badly = run.end != End::finished || run.code != 0,
                                 .exit_code = run.end == End::signalled ? -1 : run.code,
                                 .sampled = at_limit,
-                                .go_test = target.engine == Engine::go_test,
+                                .go_test = target.driver == Driver::go_test,
                                 .go_runtime = target.go_runtime,
                                 .rust_runtime = target.rust_runtime});
   if (at_limit) {

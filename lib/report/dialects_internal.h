@@ -11,7 +11,7 @@ namespace fzt {
 using Lines = std::span<const std::string_view>;
 
 /// A report, and how it stands among others in the same text.
-struct Sighting {
+struct Mention {
   enum class Role : std::uint8_t {
     /// It ended the process.
     fatal,
@@ -38,9 +38,9 @@ struct Sighting {
 };
 
 /// A dialect appends the reports it finds in `lines`, and knows of no other.
-void find_sanitizer_reports(Lines lines, std::vector<Sighting>& found);
-void find_go_reports(Lines lines, std::vector<Sighting>& found);
-void find_rust_reports(Lines lines, std::vector<Sighting>& found);
+void find_sanitizer_reports(Lines lines, std::vector<Mention>& found);
+void find_go_reports(Lines lines, std::vector<Mention>& found);
+void find_rust_reports(Lines lines, std::vector<Mention>& found);
 
 /// The kind whose sign occurs in `message`, else `otherwise`.
 struct KindSign {

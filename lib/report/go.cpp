@@ -105,37 +105,37 @@ Stack culprit_of(std::vector<Stack> goroutines, bool hang) {
 }
 
 /// Reads the dump that opens at lines[i] and belongs to the headline on lines[headline].
-Sighting read_go_crash(Lines lines, std::size_t headline, std::size_t& i) {
+Mention read_go_crash(Lines lines, std::size_t headline, std::size_t& i) {
   static const RE2 decoration(R"(^panic: | \[recovered.*\]$| ?goroutine \d+ \[running\]:$)");
   std::vector<Stack> goroutines;
-  Sighting sighting{.role = Sighting::Role::panic, .first = headline};
+  Mention mention{.role = Mention::Role::panic, .first = headline};
   while (i < lines.size() && (opens_goroutine(lines[i]) || trim(lines[i]).empty())) {
     if (!opens_goroutine(lines[i++])) continue;
     goroutines.push_back(read_go_stack(lines, i));
-    sighting.end = i;
+    mention.end = i;
   }
-  CrashReport& report = sighting.report;
+  CrashReport& report = mention.report;
   report.message = crash_headline(lines[headline]);
   report.kind = kind_by_sign(report.message, kGoKinds, "panic");
   RE2::GlobalReplace(&report.message, decoration, "");
   report.stack = culprit_of(std::move(goroutines), report.kind == "timeout" || report.kind == "deadlock");
-  return sighting;
+  return mention;
 }
 
-Sighting read_go_race(Lines lines, std::size_t& i) {
-  Sighting sighting{.report = {.kind = "data-race"}, .role = Sighting::Role::recoverable, .first = i};
-  for (Stack* stack : {&sighting.report.stack, &sighting.report.raced}) {
+Mention read_go_race(Lines lines, std::size_t& i) {
+  Mention mention{.report = {.kind = "data-race"}, .role = Mention::Role::recoverable, .first = i};
+  for (Stack* stack : {&mention.report.stack, &mention.report.raced}) {
     while (i < lines.size() && !go_frame_at(lines, i) && !contains(lines[i], "==========")) ++i;
     *stack = read_go_stack(lines, i);
   }
-  sighting.end = i;
-  return sighting;
+  mention.end = i;
+  return mention;
 }
 
 /// Test logs come after "--- FAIL", or before it with -v.
-void find_go_test_failures(Lines lines, std::vector<Sighting>& found) {
+void find_go_test_failures(Lines lines, std::vector<Mention>& found) {
   static const RE2 logged(R"(\s+([^\s:]+\.go):(\d+): ?(.*))");
-  Sighting open{.report = {.kind = "test-failure"}, .role = Sighting::Role::test_failure};
+  Mention open{.report = {.kind = "test-failure"}, .role = Mention::Role::test_failure};
   bool failed = false;
   const auto close = [&](std::size_t next) {
     if (failed) found.push_back(open);
@@ -163,7 +163,7 @@ void find_go_test_failures(Lines lines, std::vector<Sighting>& found) {
 
 }  // namespace
 
-void find_go_reports(Lines lines, std::vector<Sighting>& found) {
+void find_go_reports(Lines lines, std::vector<Mention>& found) {
   std::optional<std::size_t> headline;
   for (std::size_t i = 0; i < lines.size();) {
     if (contains(lines[i], "WARNING: DATA RACE")) {

@@ -13,7 +13,7 @@
 namespace fzt {
 namespace {
 
-using Role = Sighting::Role;
+using Role = Mention::Role;
 
 /// How far before an abort its reason is looked for, and after a panic its abort.
 constexpr std::size_t kNearbyLines = 12;
@@ -23,24 +23,24 @@ bool is_abort(const CrashReport& report) {
          report.kind == "TRAP";
 }
 
-std::vector<Sighting> find_reports(Lines lines) {
-  std::vector<Sighting> found;
+std::vector<Mention> find_reports(Lines lines) {
+  std::vector<Mention> found;
   for (const auto dialect : {find_sanitizer_reports, find_go_reports, find_rust_reports})
     dialect(lines, found);
-  std::ranges::stable_sort(found, {}, &Sighting::first);
+  std::ranges::stable_sort(found, {}, &Mention::first);
   return found;
 }
 
 /// Takes the reason for an abort from the lines before its report.
-void explain_abort(Lines lines, Sighting& sighting) {
+void explain_abort(Lines lines, Mention& mention) {
   static const RE2 assertion(
       R"(Assertion [`'](.*)' failed|(?:Check|CHECK) failed: (.*?)(?: \(.* vs\. .*)?$)");
   static const RE2 exception(
       R"(terminate called after throwing an instance of '(.*)'|uncaught exception of type ([^ ]+?):?(?: |$))");
   static const RE2 noise(R"(^=*$|Sanitizer:DEADLYSIGNAL|^Running: |^Reading \d+ bytes)");
-  CrashReport& report = sighting.report;
+  CrashReport& report = mention.report;
   std::string what;
-  for (std::size_t i = sighting.first; i-- > 0 && i + kNearbyLines > sighting.first;) {
+  for (std::size_t i = mention.first; i-- > 0 && i + kNearbyLines > mention.first;) {
     std::string one;
     std::string other;
     if (RE2::PartialMatch(lines[i], noise)) continue;
@@ -52,100 +52,99 @@ void explain_abort(Lines lines, Sighting& sighting) {
     report.kind = asserted ? "assertion" : "uncaught-exception";
     report.message = report.assertion = one + other;
     if (!what.empty()) report.message += ": " + what;
-    sighting.first = i;
+    mention.first = i;
     return;
   }
 }
 
-CrashReport finish(Lines lines, Sighting sighting) {
-  if (is_abort(sighting.report)) explain_abort(lines, sighting);
-  for (std::size_t i = sighting.first; i < sighting.end; ++i) {
+CrashReport finish(Lines lines, Mention mention) {
+  if (is_abort(mention.report)) explain_abort(lines, mention);
+  for (std::size_t i = mention.first; i < mention.end; ++i) {
     std::string_view line = lines[i];
     if (line.ends_with(agent::kFrameMark)) line.remove_suffix(agent::kFrameMark.size());
-    sighting.report.text.append(line).push_back('\n');
+    mention.report.text.append(line).push_back('\n');
   }
-  return std::move(sighting.report);
+  return std::move(mention.report);
 }
 
 /// A panic says what went wrong; the abort or unwinding that follows it has the stack.
-void adopt_stack(Sighting& panic, Sighting& next) {
+void adopt_stack(Mention& panic, Mention& next) {
   if (panic.report.stack.empty()) panic.report.stack = std::move(next.report.stack);
   panic.end = std::max(panic.end, next.end);
 }
 
-bool is_go(const Sighting& sighting) {
-  return sighting.role == Role::panic
-             ? sighting.report.logged.empty()
-             : sighting.report.kind == "data-race" && !sighting.report.stack.empty() &&
-                   sighting.report.stack[0].module.empty();
+bool is_go(const Mention& mention) {
+  return mention.role == Role::panic ? mention.report.logged.empty()
+                                     : mention.report.kind == "data-race" && !mention.report.stack.empty() &&
+                                           mention.report.stack[0].module.empty();
 }
 
 /// Chooses among the reports of one live run.
 class Chooser {
  public:
-  Chooser(std::vector<Sighting>& found, const RunFacts& facts) : found_(found), facts_(facts) {}
+  Chooser(std::vector<Mention>& found, const RunFacts& facts) : found_(found), facts_(facts) {}
 
-  Sighting* choose() {
+  Mention* choose() {
     if (facts_.sampled) return sampled();
-    Sighting* fatal = first_marked(Role::fatal);
+    Mention* fatal = first_marked(Role::fatal);
     // An abort or an exit may be no more than the end of a panic or of a signal handler.
     if (fatal != nullptr && !is_abort(fatal->report) && fatal->report.kind != "exit") return fatal;
-    if (Sighting* panic = last_panic(fatal)) return panic;
-    if (Sighting* handled = first_marked(Role::handled); handled != nullptr && facts_.ended_badly)
+    if (Mention* panic = last_panic(fatal)) return panic;
+    if (Mention* handled = first_marked(Role::handled); handled != nullptr && facts_.ended_badly)
       return handled;
     if (fatal != nullptr) return fatal;
-    if (Sighting* recoverable = first_marked(Role::recoverable)) return recoverable;
+    if (Mention* recoverable = first_marked(Role::recoverable)) return recoverable;
     if (!facts_.ended_badly || (!facts_.go_test && facts_.exit_code != 66)) return nullptr;
-    if (Sighting* race = last([](const Sighting& s) { return s.role == Role::recoverable && is_go(s); }))
+    if (Mention* race = last([](const Mention& s) { return s.role == Role::recoverable && is_go(s); }))
       return race;
-    return last([](const Sighting& s) { return s.role == Role::test_failure; });
+    return last([](const Mention& s) { return s.role == Role::test_failure; });
   }
 
  private:
   template <class Predicate>
-  Sighting* last(Predicate wanted) {
+  Mention* last(Predicate wanted) {
     const auto at = std::find_if(found_.rbegin(), found_.rend(), wanted);
     return at == found_.rend() ? nullptr : &*at;
   }
 
-  Sighting* first_marked(Role role) {
+  Mention* first_marked(Role role) {
     const auto at =
-        std::ranges::find_if(found_, [&](const Sighting& s) { return s.marked && s.role == role; });
+        std::ranges::find_if(found_, [&](const Mention& s) { return s.marked && s.role == role; });
     return at == found_.end() ? nullptr : &*at;
   }
 
   /// Panics carry no mark, so they are believed only of a run that ended as their runtime ends one.
-  Sighting* last_panic(Sighting* abort) {
+  Mention* last_panic(Mention* abort) {
     const bool signalled = facts_.exit_code < 0 || abort != nullptr;
-    Sighting* panic = last([&](const Sighting& s) {
+    Mention* panic = last([&](const Mention& s) {
       if (s.role != Role::panic) return false;
       if (is_go(s)) return facts_.go_runtime && (facts_.exit_code == 2 || signalled);
       return facts_.rust_runtime && (facts_.exit_code == 101 || signalled);
     });
     if (panic == nullptr) return nullptr;
-    Sighting* unwinding = last([](const Sighting& s) { return s.marked && s.role == Role::unwinding; });
-    Sighting* with_stack = unwinding != nullptr && unwinding->first > panic->first ? unwinding : abort;
+    Mention* unwinding = last([](const Mention& s) { return s.marked && s.role == Role::unwinding; });
+    Mention* with_stack = unwinding != nullptr && unwinding->first > panic->first ? unwinding : abort;
     if (with_stack != nullptr) adopt_stack(*panic, *with_stack);
     return panic;
   }
 
-  Sighting* sampled() {
-    Sighting* first = nullptr;
-    for (Sighting& sighting : found_) {
-      const bool is_sample = sighting.marked
-                                 ? sighting.role == Role::sample
-                                 : facts_.go_runtime && is_go(sighting) && sighting.report.kind == "timeout";
-      if (!is_sample || sighting.report.stack.empty()) continue;
+  Mention* sampled() {
+    Mention* first = nullptr;
+    for (Mention& mention : found_) {
+      const bool is_sample = mention.marked
+                                 ? mention.role == Role::sample
+                                 : facts_.go_runtime && is_go(mention) && mention.report.kind == "timeout";
+      if (!is_sample || mention.report.stack.empty()) continue;
       if (first == nullptr) {
-        first = &sighting;
+        first = &mention;
       } else {
-        first->report.samples.push_back(std::move(sighting.report.stack));
+        first->report.samples.push_back(std::move(mention.report.stack));
       }
     }
     return first;
   }
 
-  std::vector<Sighting>& found_;
+  std::vector<Mention>& found_;
   const RunFacts& facts_;
 };
 
@@ -175,8 +174,8 @@ std::string_view kind_by_sign(std::string_view message, std::span<const KindSign
 std::optional<CrashReport> parse_output(std::string_view output, const RunFacts& facts) {
   if (!facts.ended_badly && !contains(output, agent::kFrameMark)) return std::nullopt;
   const std::vector<std::string_view> lines = split_lines(output);
-  std::vector<Sighting> found = find_reports(lines);
-  Sighting* chosen = Chooser(found, facts).choose();
+  std::vector<Mention> found = find_reports(lines);
+  Mention* chosen = Chooser(found, facts).choose();
   if (chosen == nullptr) return std::nullopt;
   return finish(lines, std::move(*chosen));
 }
@@ -185,25 +184,25 @@ std::vector<CrashReport> parse_log(std::string_view log) {
   const std::string plain = without_decoration(log);
   std::vector<std::string_view> lines = split_lines(plain);
   std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });
-  std::vector<Sighting> found = find_reports(lines);
+  std::vector<Mention> found = find_reports(lines);
 
   std::vector<CrashReport> reports;
   for (std::size_t i = 0; i < found.size(); ++i) {
-    Sighting& sighting = found[i];
+    Mention& mention = found[i];
     const auto nearby = [&](std::size_t other) {
-      return other < found.size() && found[other].first <= sighting.end + kNearbyLines &&
-             sighting.first <= found[other].end + kNearbyLines;
+      return other < found.size() && found[other].first <= mention.end + kNearbyLines &&
+             mention.first <= found[other].end + kNearbyLines;
     };
-    if (sighting.role == Role::test_failure) {
+    if (mention.role == Role::test_failure) {
       // A test that panics or races fails too; that is one failure.
       const auto explains = [&](std::size_t other) { return nearby(other) && is_go(found[other]); };
       const bool own_message = std::ranges::any_of(
-          sighting.report.logged, [](const LoggedLine& line) { return line.place.file != "testing.go"; });
-      if (!own_message && (explains(i + 1) || explains(i - 1) || !sighting.report.logged.empty())) continue;
+          mention.report.logged, [](const LoggedLine& line) { return line.place.file != "testing.go"; });
+      if (!own_message && (explains(i + 1) || explains(i - 1) || !mention.report.logged.empty())) continue;
     }
-    const bool ends_in_abort = sighting.role == Role::panic && nearby(i + 1) && is_abort(found[i + 1].report);
-    if (ends_in_abort) adopt_stack(sighting, found[++i]);
-    reports.push_back(finish(lines, sighting));
+    const bool ends_in_abort = mention.role == Role::panic && nearby(i + 1) && is_abort(found[i + 1].report);
+    if (ends_in_abort) adopt_stack(mention, found[++i]);
+    reports.push_back(finish(lines, mention));
   }
   return reports;
 }

@@ -36,15 +36,15 @@ Stack read_rust_backtrace(Lines lines, std::size_t& i) {
 
 }  // namespace
 
-void find_rust_reports(Lines lines, std::vector<Sighting>& found) {
+void find_rust_reports(Lines lines, std::vector<Mention>& found) {
   static const RE2 current(R"(thread '.*' (?:\(\d+\) )?panicked at (.+\.rs):(\d+):\d+:$)");
   static const RE2 older(R"(thread '.*' panicked at '(.*?)(?:', (\S+\.rs):(\d+):\d+)?$)");
   static const RE2 older_end(R"(', (\S+\.rs):(\d+):\d+$)");
   constexpr std::size_t longest_message = 50;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (!contains(lines[i], "panicked at ")) continue;
-    Sighting sighting{.role = Sighting::Role::panic, .first = i};
-    CrashReport& report = sighting.report;
+    Mention mention{.role = Mention::Role::panic, .first = i};
+    CrashReport& report = mention.report;
     Frame place;
     if (RE2::PartialMatch(lines[i], current, &place.file, &place.line)) {
       if (i + 1 < lines.size()) report.message = lines[++i];
@@ -62,15 +62,15 @@ void find_rust_reports(Lines lines, std::vector<Sighting>& found) {
     if (contains(report.message, "panic in a function that cannot unwind")) continue;
     report.kind = kind_by_sign(report.message, kRustKinds, "panic");
     report.logged.push_back({place, report.message});
-    sighting.end = i + 1;
+    mention.end = i + 1;
     for (std::size_t next = i + 1;
          next < std::min(lines.size(), i + longest_message) && !contains(lines[next], "panicked at ");) {
       if (!contains(lines[next++], "stack backtrace:")) continue;
       report.stack = read_rust_backtrace(lines, next);
-      sighting.end = next;
+      mention.end = next;
       break;
     }
-    found.push_back(std::move(sighting));
+    found.push_back(std::move(mention));
   }
 }
 

@@ -97,14 +97,14 @@ Frame parse_frame(std::string_view text) {
 /// Reads the lines of one report, from its header on.
 class ReportReader {
  public:
-  explicit ReportReader(Sighting& sighting) : sighting_(sighting), report_(sighting.report) {}
+  explicit ReportReader(Mention& mention) : mention_(mention), report_(mention.report) {}
 
   /// Reads line number `index`; false if it is the report's last.
   bool read(std::string_view line, std::size_t index) {
     const bool is_frame = read_frame(line);
     const bool is_last = !is_frame && contains(line, "SUMMARY: ");
     if (is_frame || is_last) {
-      sighting_.end = index + 1;
+      mention_.end = index + 1;
     } else {
       read_caption(line);
     }
@@ -122,12 +122,12 @@ class ReportReader {
     std::string_view text = trim({rest.data(), rest.size()});
     const bool marked = text.ends_with(agent::kFrameMark);
     if (marked) text = trim(text.substr(0, text.size() - agent::kFrameMark.size()));
-    if (marked && !sighting_.marked) {
+    if (marked && !mention_.marked) {
       // Whatever came before is the target's own output.
       report_.stack.clear();
-      sighting_.marked = true;
+      mention_.marked = true;
     }
-    if (marked != sighting_.marked) return false;
+    if (marked != mention_.marked) return false;
     if (line.substr(hash).starts_with("#0 ") && stack_ != nullptr && !stack_->empty()) stack_ = nullptr;
     if (stack_ != nullptr) stack_->push_back(parse_frame(text));
     return true;
@@ -178,27 +178,27 @@ class ReportReader {
                                   : Placement::unknown;
   }
 
-  Sighting& sighting_;
+  Mention& mention_;
   CrashReport& report_;
   Stack* stack_ = &report_.stack;
 };
 
-std::optional<Sighting> parse_undefined_behaviour(std::string_view line) {
+std::optional<Mention> parse_undefined_behaviour(std::string_view line) {
   static const RE2 header(R"((?:(\S+?):(\d+)(?::\d+)?|\)|<unknown>): runtime error: (.*))");
-  Sighting sighting{.role = Sighting::Role::recoverable};
+  Mention mention{.role = Mention::Role::recoverable};
   LoggedLine logged;
   std::string number;
-  if (!RE2::PartialMatch(line, header, &logged.place.file, &number, &sighting.report.message) ||
+  if (!RE2::PartialMatch(line, header, &logged.place.file, &number, &mention.report.message) ||
       logged.place.file.ends_with(".go")) {
     return std::nullopt;
   }
   std::from_chars(number.data(), number.data() + number.size(), logged.place.line);
-  sighting.report.kind = kind_by_sign(sighting.report.message, kUndefinedBehaviours, "undefined-behavior");
-  if (logged.place.line != 0) sighting.report.logged.push_back(logged);
-  return sighting;
+  mention.report.kind = kind_by_sign(mention.report.message, kUndefinedBehaviours, "undefined-behavior");
+  if (logged.place.line != 0) mention.report.logged.push_back(logged);
+  return mention;
 }
 
-std::optional<Sighting> parse_header(std::string_view line) {
+std::optional<Mention> parse_header(std::string_view line) {
   if (contains(line, ": runtime error: ")) return parse_undefined_behaviour(line);
   if (!contains(line, "ERROR: ") && !contains(line, "WARNING: ")) return std::nullopt;
   static const RE2 header(R"((?:ERROR|WARNING): (\w+Sanitizer|libFuzzer|fzt):? (.*))");
@@ -209,8 +209,8 @@ std::optional<Sighting> parse_header(std::string_view line) {
   if (contains(line, "WARNING: ") && tool != "MemorySanitizer" && tool != "ThreadSanitizer")
     return std::nullopt;
 
-  Sighting sighting;
-  CrashReport& report = sighting.report;
+  Mention mention;
+  CrashReport& report = mention.report;
   report.kind = kind_by_sign(rest, kWordyKinds, std::string_view(rest).substr(0, rest.find_first_of(" :")));
   std::uint64_t number = 0;
   const bool has_address = RE2::PartialMatch(rest, address, RE2::Hex(&number));
@@ -223,30 +223,30 @@ std::optional<Sighting> parse_header(std::string_view line) {
   } else if (tool == "libFuzzer" && (report.kind == "out-of-memory" || report.kind == "timeout")) {
     report.message = trim(rest.substr(report.kind.size()));
   }
-  if (tool == "ThreadSanitizer" && contains(line, "WARNING: ")) sighting.role = Sighting::Role::recoverable;
-  if (report.kind == "sample") sighting.role = Sighting::Role::sample;
-  if (report.kind == "unwinding") sighting.role = Sighting::Role::unwinding;
-  return sighting;
+  if (tool == "ThreadSanitizer" && contains(line, "WARNING: ")) mention.role = Mention::Role::recoverable;
+  if (report.kind == "sample") mention.role = Mention::Role::sample;
+  if (report.kind == "unwinding") mention.role = Mention::Role::unwinding;
+  return mention;
 }
 
 }  // namespace
 
-void find_sanitizer_reports(Lines lines, std::vector<Sighting>& found) {
+void find_sanitizer_reports(Lines lines, std::vector<Mention>& found) {
   for (std::size_t i = 0; i < lines.size();) {
-    std::optional<Sighting> sighting = parse_header(lines[i]);
-    if (!sighting) {
+    std::optional<Mention> mention = parse_header(lines[i]);
+    if (!mention) {
       ++i;
       continue;
     }
     if (i > 0 && contains(lines[i - 1], "NOTE: fzt: the program handles"))
-      sighting->role = Sighting::Role::handled;
-    sighting->first = i;
-    sighting->end = ++i;
-    ReportReader reader(*sighting);
+      mention->role = Mention::Role::handled;
+    mention->first = i;
+    mention->end = ++i;
+    ReportReader reader(*mention);
     for (bool more = true; more && i < lines.size() && !parse_header(lines[i]); ++i) {
       more = reader.read(lines[i], i);
     }
-    found.push_back(std::move(*sighting));
+    found.push_back(std::move(*mention));
   }
 }
 
