@@ -51,6 +51,10 @@ std::string parse_error_words(const CLI::ParseError& error, const CLI::App& comm
 Program::Program() : app_("Minimize, triage, convert and replay fuzzing inputs.", "fzt") {
   app_.set_help_flag("-h,--help", "Print this help");
   // The subcommands, in the order of the help.
+  add_minimize(*this);
+  add_triage(*this);
+  add_replay(*this);
+  add_distill(*this);
 }
 
 CLI::App& Program::add_command(const std::string& name, const std::string& summary,

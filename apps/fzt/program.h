@@ -47,5 +47,9 @@ class Program {
 void add_jobs_option(CLI::App& command, unsigned& jobs);
 
 // Each subcommand's file defines one of these, which Program's constructor calls.
+void add_minimize(Program& program);
+void add_triage(Program& program);
+void add_replay(Program& program);
+void add_distill(Program& program);
 
 }  // namespace fzt::cli

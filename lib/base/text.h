@@ -18,6 +18,9 @@ std::string printable(std::string_view text);
 std::string shell_word(std::string_view word);
 std::string shell_command(const std::vector<std::string>& argv);
 
+/// A path that no program will take for an option.
+inline std::string as_operand(const std::string& path) { return path.starts_with('-') ? "./" + path : path; }
+
 /// "1 input", "2 inputs"; `several` is for irregular nouns.
 std::string counted(std::size_t count, std::string_view one, std::string_view several = {});
 

@@ -14,25 +14,6 @@ void sort_unique(std::vector<std::string>& words) {
   words.erase(std::unique(words.begin(), words.end()), words.end());
 }
 
-std::vector<CallPath> join_equal_paths(std::vector<CallPath> paths) {
-  std::ranges::sort(paths, {}, [](const CallPath& path) {
-    return std::tuple_cat(std::tie(path.signature.id, path.signature.path_id), example_order(path));
-  });
-  std::vector<CallPath> joined;
-  for (CallPath& path : paths) {
-    CallPath* last = joined.empty() ? nullptr : &joined.back();
-    if (last == nullptr || last->signature.id != path.signature.id ||
-        last->signature.path_id != path.signature.path_id) {
-      joined.push_back(std::move(path));
-      continue;
-    }
-    last->inputs.insert(last->inputs.end(), path.inputs.begin(), path.inputs.end());
-    last->signature.evidence = std::min(last->signature.evidence, path.signature.evidence);
-  }
-  for (CallPath& path : joined) sort_unique(path.inputs);
-  return joined;
-}
-
 /// The bug that `crash` belongs to, among those already found at its site.
 Bug* owner_of(const Signature& crash, std::vector<Bug>& at_site) {
   for (Bug& bug : at_site) {
@@ -69,6 +50,25 @@ std::size_t Findings::new_bugs() const { return std::ranges::count(bugs, false, 
 const Bug* Findings::find_bug(std::string_view id) const {
   const auto found = std::ranges::find(bugs, id, &Bug::id);
   return found == bugs.end() ? nullptr : &*found;
+}
+
+std::vector<CallPath> join_equal_paths(std::vector<CallPath> paths) {
+  std::ranges::sort(paths, {}, [](const CallPath& path) {
+    return std::tuple_cat(std::tie(path.signature.id, path.signature.path_id), example_order(path));
+  });
+  std::vector<CallPath> joined;
+  for (CallPath& path : paths) {
+    CallPath* last = joined.empty() ? nullptr : &joined.back();
+    if (last == nullptr || last->signature.id != path.signature.id ||
+        last->signature.path_id != path.signature.path_id) {
+      joined.push_back(std::move(path));
+      continue;
+    }
+    last->inputs.insert(last->inputs.end(), path.inputs.begin(), path.inputs.end());
+    last->signature.evidence = std::min(last->signature.evidence, path.signature.evidence);
+  }
+  for (CallPath& path : joined) sort_unique(path.inputs);
+  return joined;
 }
 
 void group_into_bugs(std::vector<CallPath> paths, Findings& findings) {

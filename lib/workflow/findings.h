@@ -115,6 +115,9 @@ struct Findings {
   const Bug* find_bug(std::string_view id) const;
 };
 
+/// Joins the paths that agree in id and path id, keeping the report of the smallest input.
+std::vector<CallPath> join_equal_paths(std::vector<CallPath> paths);
+
 /// Groups call paths into `findings.bugs`, sorts the results and sets each one's `bug`. Paths that agree in
 /// id and path id are joined first, so the paths of several runs may simply be concatenated; the answer
 /// does not depend on their order.

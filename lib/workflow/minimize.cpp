@@ -1,0 +1,130 @@
+#include "fzt/workflow/minimize.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "fzt/base/file.h"
+#include "fzt/exec/go_package.h"
+#include "fzt/formats/formats.h"
+
+namespace fzt {
+namespace {
+
+/// Where the best result so far goes.
+class ResultFile {
+ public:
+  ResultFile(const MinimizeOptions& options, const Input& input) : path_(options.output) {
+    std::error_code ignored;
+    const fs::path folder = fs::path(input.path).parent_path();
+    if (path_.empty() && !input.in_archive() && is_go_corpus_folder(folder.empty() ? "." : folder)) {
+      go_folder_ = folder.empty() ? "." : folder;
+    } else if (path_.empty()) {
+      path_ = (input.in_archive() ? std::string(base_name(input.path)) : input.path) + ".min";
+    } else if (fs::is_directory(path_, ignored) && is_go_corpus_folder(path_)) {
+      go_folder_ = std::exchange(path_, {});
+    }
+    if (same_file(path_, input.path))
+      throw Error(path_ + ": the output is the input, which fzt never changes");
+    require_writable(go_folder_.empty() ? path_ : go_folder_ + "/entry");
+    is_stream_ = fs::exists(path_, ignored) && !fs::is_regular_file(path_, ignored);
+  }
+
+  const std::string& path() const { return path_; }
+  bool in_go_corpus() const { return !go_folder_.empty(); }
+
+  /// A pipe or a device gets only the last.
+  void save(ByteView file, bool last) {
+    if (go_folder_.empty()) {
+      if (last || !is_stream_) write_file(path_, file);
+      return;
+    }
+    // Go names an entry by its contents, so each result has a new name and the one before must go.
+    const std::string path = (fs::path(go_folder_) / go_file_name(file)).lexically_normal();
+    if (path == path_) return;
+    const Created created = create_file(path, file);
+    if (created == Created::different_exists)
+      throw Error(path + ": another entry has this name; choose an output with -o");
+    if (ours_) unlink(path_.c_str());
+    path_ = path;
+    ours_ = created == Created::fresh;
+  }
+
+  /// A Go corpus folder gets none of these: `go test` would fail on them.
+  std::string other_bug_path(const std::string& id, const std::string& input) const {
+    const fs::path beside = is_stream_ ? std::string(base_name(input)) : path_;
+    const std::optional<GoFuzz> go = go_fuzz_of(beside);
+    if (!go) return fmt::format("{}.other-{}", beside.native(), id);
+    const std::string folder = (fs::path(go->package_folder) / "testdata/fzt" / go->name).lexically_normal();
+    make_folder(folder);
+    return fmt::format("{}/other-{}", folder, id);
+  }
+
+ private:
+  std::string path_;
+  std::string go_folder_;
+  bool is_stream_ = false;
+  bool ours_ = false;
+};
+
+}  // namespace
+
+Input single_input(const std::string& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored))
+    throw Error(path + ": is a folder; name one input, or use `fzt triage --minimize`");
+  // A file is taken as it is, even a zip: it may be what crashes a zip reader.
+  if (fs::exists(path, ignored)) return file_input(path);
+  return list_inputs({path}).inputs.at(0);
+}
+
+Minimized minimize(const MinimizeOptions& options, const Monitor& monitor) {
+  const Input input = single_input(options.input);
+  ResultFile output(options, input);
+  Subject subject(TargetFinder(options.run).choose(input.path), options.run, monitor);
+  if (same_file(output.path(), subject.target().program))
+    throw Error(output.path() + ": the output is the target");
+  const Case original = subject.load(input, true);
+  const auto file_for = [&](const Values& values) {
+    return output.in_go_corpus() && original.typed ? encode_go_v1(values)
+                                                   : subject.file_for(original, values);
+  };
+  if (output.in_go_corpus() && !original.typed)
+    throw Error(input.path + ": a raw result would break this Go corpus; choose an output with -o");
+
+  Minimized result{.input = input.path, .original_size = input.size};
+  BugOracle oracle(subject, original, input.path, options.any_failure);
+  Shrunk shrunk;
+  if (oracle.bug() != nullptr) {
+    shrunk = shrink(oracle, original.values, options.max_time, monitor,
+                    [&](const Values& best) { output.save(file_for(best), false); });
+  }
+  result.runs = oracle.runs();
+  if (oracle.bug() == nullptr) return result;
+
+  const Bytes file = file_for(shrunk.values);
+  output.save(file, true);
+  result.bug = *oracle.bug();
+  if (options.any_failure && shrunk.end != ShrinkEnd::interrupted)
+    result.bug = oracle.crash_of(shrunk.values).value_or(*result.bug);
+  result.output = output.path();
+  result.size = file.size();
+  result.typed = original.typed;
+  result.reproduce = subject.reproduce_command(
+      result.output, subject.is_native(output.in_go_corpus() ? go_v1_format() : *original.entry.format));
+  result.end = shrunk.end;
+  result.fails_on_empty = shrunk.values == zero_values(shrunk.values);
+  result.measured_runs = oracle.measured_runs();
+  result.measured_failures = oracle.measured_failures();
+  result.passes = std::move(shrunk.passes);
+  result.values = std::move(shrunk.values);
+  for (const SideFinding& other : shrunk.other_bugs) {
+    const std::string path = output.other_bug_path(other.crash.signature.id, input.path);
+    create_file(path, file_for(other.values));
+    result.other_bugs.push_back({other.crash.signature, other.crash.cause(), path});
+  }
+  return result;
+}
+
+}  // namespace fzt

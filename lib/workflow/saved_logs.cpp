@@ -1,0 +1,106 @@
+#include "fzt/workflow/saved_logs.h"
+
+#include <fmt/core.h>
+#include <iconv.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <set>
+
+#include "fzt/base/file.h"
+#include "fzt/base/parallel.h"
+#include "fzt/exec/go_package.h"
+#include "fzt/formats/formats.h"
+#include "fzt/report/parse.h"
+#include "fzt/workflow/saved_report.h"
+
+namespace fzt {
+namespace {
+
+bool may_be_log(const Input& input) {
+  static const RE2 log_name(R"((?i)\.(?:log|txt|out|output|err|stderr|json)$)");
+  return !go_fuzz_of(input.path) &&
+         (read_name(input.path).engine == nullptr || RE2::PartialMatch(input.path, log_name));
+}
+
+/// As much of it as is valid.
+std::string from_utf16(Bytes text) {
+  std::string utf8(2 * text.size(), '\0');
+  char* from = text.data();
+  char* to = utf8.data();
+  std::size_t left = text.size();
+  std::size_t room = utf8.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &from, &left, &to, &room);
+  iconv_close(converter);
+  utf8.resize(utf8.size() - room);
+  return utf8;
+}
+
+/// A quick look, so that large inputs are not parsed.
+bool mentions_a_failure(ByteView text) {
+  static const RE2 sign("Sanitizer|libFuzzer|runtime error: |goroutine |--- FAIL|panicked at|DATA RACE",
+                        RE2::Latin1);
+  return RE2::PartialMatch(text, sign);
+}
+
+}  // namespace
+
+SavedRuns take_saved_runs(std::vector<Input>& inputs, const RunOptions& options, const Monitor& monitor) {
+  std::set<std::string> folders = {"."};
+  for (const Input& input : inputs) folders.insert(fs::path(input.path).parent_path() / ".");
+  for (const auto* argv : {&options.target, &options.project_target}) {
+    if (!argv->empty()) folders.insert(fs::path(argv->front()).parent_path() / ".");
+  }
+  Analyzer analyzer(options.signature(), {folders.begin(), folders.end()});
+
+  struct Reading {
+    bool taken = false;
+    Bytes json;
+  };
+  std::vector<Reading> readings(inputs.size());
+  SavedRuns saved;
+  std::mutex mutex;
+  std::size_t most_paths = 1024;
+  parallel_for(inputs.size(), options.jobs, [&](std::size_t i, unsigned) {
+    const Input& input = inputs[i];
+    if (monitor.stopped()) throw Interrupted();
+    if (!may_be_log(input)) return;
+    Bytes contents;
+    try {
+      contents = read_input(input);
+    } catch (const Error&) {
+      return;  // It is reported when it is run.
+    }
+    // As PowerShell saves a log.
+    if (contents.starts_with("\xff\xfe")) contents = from_utf16(contents);
+    if (is_triage_json(contents)) {
+      readings[i] = {true, std::move(contents)};
+      return;
+    }
+    if (!mentions_a_failure(contents) || claimed_format(contents).name() != "raw") return;
+    std::vector<Crash> crashes;
+    for (CrashReport& report : parse_log(contents)) crashes.push_back(analyzer.analyze(std::move(report)));
+    readings[i].taken = !crashes.empty();
+    const std::lock_guard lock(mutex);
+    for (Crash& crash : crashes)
+      saved.logs.add_failure({.input = input.path, .size = input.size}, std::move(crash));
+    // Only each call path's smallest log keeps its report.
+    if (saved.logs.paths.size() > most_paths) {
+      saved.logs.paths = join_equal_paths(std::move(saved.logs.paths));
+      most_paths = 2 * saved.logs.paths.size() + 1024;
+    }
+  });
+
+  std::vector<std::pair<std::string, std::string>> reports;
+  std::vector<Input> rest;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (!readings[i].json.empty()) reports.emplace_back(inputs[i].path, std::move(readings[i].json));
+    if (!readings[i].taken) rest.push_back(std::move(inputs[i]));
+  }
+  inputs = std::move(rest);
+  if (!reports.empty()) saved.reports = merge_reports(reports);
+  return saved;
+}
+
+}  // namespace fzt

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "fzt/corpus/input.h"
+#include "fzt/workflow/target_choice.h"
+
+/// Which inputs a command takes, and which target each goes to.
+namespace fzt {
+
+/// The inputs by the target that each is for. Throws Error if one has none.
+std::map<TargetChoice, std::vector<Input>> by_target(std::vector<Input> inputs, const RunOptions& options);
+
+/// Which inputs a run takes: those whose contents hash to `index` (from 1) of `count`.
+struct Shard {
+  unsigned index = 1;
+  unsigned count = 1;
+};
+/// Parses "I/N". Throws Error.
+Shard parse_shard(std::string_view text);
+void keep_shard(std::vector<Input>& inputs, Shard shard, unsigned jobs);
+
+/// Lists the inputs, and tells of what was passed over.
+std::vector<Input> gather_inputs(const std::vector<std::string>& paths, bool findings_only,
+                                 const RunOptions& options, const Monitor& monitor);
+
+}  // namespace fzt

@@ -1,0 +1,293 @@
+#include "fzt/workflow/survey.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <set>
+
+#include "fzt/base/parallel.h"
+
+namespace fzt {
+namespace {
+
+/// What two runners must agree on: the site of the failure, or nothing for a pass.
+std::string verdict_of(const std::optional<Crash>& crash) { return crash ? crash->signature.site : ""; }
+
+/// Process ids and the names of private folders would make equal runs give different reports.
+CallPath call_path_of(Crash crash, const InputResult& result) {
+  static const RE2 pid(R"((==|\(pid=)\d+(==|\)))", RE2::Latin1);
+  static const RE2 scratch(R"(/fzt-\w{6}/)", RE2::Latin1);
+  RE2::GlobalReplace(&crash.report.text, pid, "\\10\\2");
+  RE2::GlobalReplace(&crash.report.text, scratch, "/fzt/");
+  return {
+      std::move(crash.signature), std::move(crash.report), {result.input, result.size, result.reproduce}, {}};
+}
+
+Outcome outcome_of(const InputResult& result, const Crash& crash) {
+  if (result.failures < result.runs) return Outcome::flaky;
+  return crash.signature.kind == "timeout" ? Outcome::timeout : Outcome::fail;
+}
+
+/// One pass over the inputs, on one kind of runner.
+class Sweep {
+ public:
+  Sweep(Subject& subject, const std::vector<Input>& inputs, const SurveyOptions& options, RunnerPool& fast,
+        RunnerPool* exact)
+      : subject_(subject),
+        inputs_(inputs),
+        options_(options),
+        fast_(fast),
+        exact_(exact),
+        limits_{.timeout = subject.timeout()},
+        results_(inputs.size()),
+        verdicts_(inputs.size()) {}
+
+  /// False if the fast runner turned out to be wrong about this target.
+  bool run() {
+    // The new process for the first input is started first, since it takes longest.
+    std::optional<std::string> first_exact;
+    parallel_for(inputs_.size() + 1, subject_.workers(), [&](std::size_t job, unsigned worker) {
+      if (job == 0) {
+        first_exact = exact_verdict(0, worker);
+      } else {
+        run_input(job - 1, worker);
+        subject_.monitor().progress("running", ++done_, inputs_.size());
+      }
+    });
+    if (!any_read_ && unread_) throw subject_.unread_error(*unread_);
+
+    const std::vector<std::size_t> checked = examples_to_check();
+    std::atomic<bool> sound = true;
+    parallel_for(checked.size(), subject_.workers(), [&](std::size_t i, unsigned worker) {
+      const std::size_t index = checked[i];
+      const std::optional<std::string> exact = index == 0 ? first_exact : exact_verdict(index, worker);
+      if (exact && *exact != verdicts_[index] && !is_unsteady(index, *exact, worker)) sound = false;
+    });
+    return sound;
+  }
+
+  Survey take(bool complete) {
+    Survey survey{.complete = complete};
+    for (InputResult& result : results_) {
+      if (!result.input.empty()) survey.results.push_back(std::move(result));
+    }
+    for (auto& [key, path] : paths_) survey.paths.push_back(std::move(path));
+    if (exited_nonzero_ > 0 && !subject_.has_criteria()) {
+      subject_.monitor().note(
+          fmt::format("{} made the target exit with a status other than 0, without a crash; --exit-code N "
+                      "counts that as a failure",
+                      counted(exited_nonzero_, "input")));
+    }
+    return survey;
+  }
+
+ private:
+  std::optional<Case> load(std::size_t index, std::string& problem) const {
+    try {
+      return subject_.load(inputs_[index]);
+    } catch (const Error& error) {
+      problem = reason_for(inputs_[index].path, error);
+      return std::nullopt;
+    }
+  }
+
+  void run_input(std::size_t index, unsigned worker) {
+    InputResult result{.input = inputs_[index].path, .size = inputs_[index].size};
+    const std::optional<Case> loaded = load(index, result.cause);
+    std::optional<Crash> first;
+    unsigned runs = loaded ? options_.repeat : 0;
+    while (result.runs < runs + (first || !loaded ? 0 : options_.second_chances)) {
+      Execution execution = fast_.run(worker, loaded->fed, limits_);
+      if (execution.end == Execution::End::not_run) {
+        result.cause = execution.output;
+        break;
+      }
+      std::optional<Crash> crash = subject_.judge(execution);
+      if (!crash && execution.code != 0 && result.runs == 0) ++exited_nonzero_;
+      note_reading(std::move(execution));
+      ++result.runs;
+      if (!crash) continue;
+      ++result.failures;
+      if (options_.shared_process) fast_.reset(worker);
+      // Earlier inputs may be to blame, so it is run once more, and is flaky if it then passes.
+      if (options_.shared_process && !first && crash->signature.kind != "timeout")
+        runs = std::max(runs, result.runs + 1);
+      if (!first || options_.shared_process) first = std::move(crash);
+    }
+    if (result.runs == 0) result.outcome = Outcome::error;
+    verdicts_[index] = verdict_of(first);
+    if (first) record(result, std::move(*first), loaded->native);
+    results_[index] = std::move(result);
+  }
+
+  void note_reading(Execution execution) {
+    if (execution.input_read) any_read_ = true;
+    if (any_read_) return;
+    const std::lock_guard lock(mutex_);
+    if (!unread_) unread_ = std::move(execution);
+  }
+
+  /// Only the smallest input of each call path keeps its report.
+  void record(InputResult& result, Crash crash, bool native) {
+    result.outcome = outcome_of(result, crash);
+    result.cause = crash.cause();
+    result.reproduce = subject_.reproduce_command(result.input, native);
+    const std::lock_guard lock(mutex_);
+    CallPath& path = paths_[crash.signature.id + crash.signature.path_id];
+    std::vector<std::string> inputs = std::move(path.inputs);
+    const Evidence evidence = inputs.empty() ? crash.signature.evidence
+                                             : std::min(crash.signature.evidence, path.signature.evidence);
+    if (inputs.empty() ||
+        std::tie(result.size, result.input) < std::tie(path.smallest.size, path.smallest.input)) {
+      path = call_path_of(std::move(crash), result);
+    }
+    path.signature.evidence = evidence;
+    path.inputs = std::move(inputs);
+    path.inputs.push_back(result.input);
+  }
+
+  /// The first input, the first that passes, and the first of each site.
+  std::vector<std::size_t> examples_to_check() const {
+    std::vector<std::size_t> checked;
+    std::set<std::string_view> seen;
+    for (std::size_t i = 0; i < results_.size(); ++i) {
+      const Outcome outcome = results_[i].outcome;
+      // A hang is too slow to run twice, unless that is already done.
+      const bool steady =
+          outcome == Outcome::pass || outcome == Outcome::fail || (outcome == Outcome::timeout && i == 0);
+      if (steady && seen.insert(verdicts_[i]).second) checked.push_back(i);
+    }
+    return checked;
+  }
+
+  /// Empty if there is nothing to compare with.
+  std::optional<std::string> exact_verdict(std::size_t index, unsigned worker) {
+    std::string problem;
+    const bool compares = exact_ != nullptr && fast_.kind() != RunnerKind::process;
+    const std::optional<Case> loaded = compares ? load(index, problem) : std::nullopt;
+    if (!loaded) return std::nullopt;
+    const Execution execution = exact_->run(worker, loaded->fed, limits_);
+    const std::optional<Crash> crash = subject_.judge(execution);
+    // A new process also spends time on start-up, and an engine's driver may decline an input.
+    if (execution.end == Execution::End::not_run || (!execution.input_read && !crash) ||
+        execution.end == Execution::End::timed_out)
+      return std::nullopt;
+    return verdict_of(crash);
+  }
+
+  /// When the runners disagree, either the input varies by itself or one of them is wrong.
+  bool is_unsteady(std::size_t index, const std::string& exact, unsigned worker) {
+    constexpr int rounds = 4;
+    const Case loaded = subject_.load(inputs_[index]);
+    InputResult tally = results_[index];
+    ++tally.runs;
+    tally.failures += exact.empty() ? 0 : 1;
+    std::optional<Crash> seen;
+    bool varies = false;
+    for (int run = 0; run < 2 * rounds; ++run) {
+      fast_.reset(worker);
+      std::optional<Crash> crash =
+          subject_.judge((run % 2 == 0 ? fast_ : *exact_).run(worker, loaded.fed, limits_));
+      varies = varies || verdict_of(crash) != (run % 2 == 0 ? verdicts_[index] : exact);
+      ++tally.runs;
+      tally.failures += crash ? 1 : 0;
+      if (!seen) seen = std::move(crash);
+    }
+    if (!varies) return false;
+    if (tally.outcome == Outcome::pass && !seen) return false;
+    if (tally.outcome == Outcome::pass) record(tally, std::move(*seen), loaded.native);
+    if (tally.failures < tally.runs) tally.outcome = Outcome::flaky;
+    results_[index] = std::move(tally);
+    return true;
+  }
+
+  Subject& subject_;
+  const std::vector<Input>& inputs_;
+  const SurveyOptions& options_;
+  RunnerPool& fast_;
+  RunnerPool* exact_;
+  RunLimits limits_;
+
+  std::vector<InputResult> results_;
+  std::vector<std::string> verdicts_;
+  std::atomic<std::size_t> done_ = 0;
+  std::atomic<std::size_t> exited_nonzero_ = 0;
+  std::atomic<bool> any_read_ = false;
+  std::mutex mutex_;
+  std::optional<Execution> unread_;
+  std::map<std::string, CallPath> paths_;
+};
+
+}  // namespace
+
+void Survey::append(Survey other) {
+  std::ranges::move(other.results, std::back_inserter(results));
+  std::ranges::move(other.paths, std::back_inserter(paths));
+  complete = complete && other.complete;
+}
+
+void Survey::add_failure(InputResult result, Crash crash) {
+  result.outcome = outcome_of(result, crash);
+  result.cause = crash.cause();
+  paths.push_back(call_path_of(std::move(crash), result));
+  paths.back().inputs = {result.input};
+  // A log may hold several failures, and is still one input.
+  if (results.empty() || results.back().input != result.input) results.push_back(std::move(result));
+}
+
+Findings Survey::into_findings(KeyDetail key) && {
+  Findings findings{.results = std::move(results), .key = key, .complete = complete};
+  group_into_bugs(std::move(paths), findings);
+  return findings;
+}
+
+Survey survey(Subject& subject, const std::vector<Input>& inputs, const SurveyOptions& options) {
+  if (inputs.empty()) return {};
+  const std::string& like = inputs[0].path;
+  const bool forced = subject.options().runner.has_value();
+  auto exact = forced ? nullptr : subject.make_pool(Isolation::process, like);
+  // One run is quickest in the new process that would check it anyway.
+  const bool single = inputs.size() * options.repeat == 1 && exact != nullptr &&
+                      subject.target().driver != Driver::afl_driver;
+  const auto fast =
+      single ? std::move(exact)
+             : subject.make_pool(options.shared_process ? Isolation::shared : Isolation::clean, like);
+  for (;;) {
+    Sweep sweep(subject, inputs, options, *fast, single ? nullptr : exact.get());
+    try {
+      const bool sound = sweep.run();
+      if (!sound && fast->step_down(fast->kind(), "it disagrees with a new process")) continue;
+    } catch (const Interrupted&) {
+      return sweep.take(false);
+    }
+    subject.monitor().detail(
+        fmt::format("ran {} on the {} runner", counted(inputs.size(), "input"), runner_name(fast->kind())));
+    return sweep.take(true);
+  }
+}
+
+Survey survey_go_seeds(Subject& subject) {
+  Survey seeds;
+  Target target = subject.target();
+  for (unsigned number = 0;; ++number) {
+    target.go_seed = fmt::format("seed#{}", number);
+    const Execution execution = make_runner(RunnerKind::process, target, subject.runner_options())
+                                    ->run({}, {.timeout = subject.timeout()});
+    if (!execution.input_read) return seeds;
+    InputResult result{.input = fmt::format("{}{}/{}", target.folder == "." ? "" : target.folder + ':',
+                                            target.go_fuzz, target.go_seed),
+                       .runs = 1};
+    if (std::optional<Crash> crash = subject.judge(execution)) {
+      result.failures = 1;
+      result.reproduce = subject.reproduce_command(result.input, true);
+      seeds.add_failure(std::move(result), std::move(*crash));
+    } else {
+      seeds.results.push_back(std::move(result));
+    }
+  }
+}
+
+}  // namespace fzt

@@ -1,0 +1,196 @@
+#include "fzt/workflow/triage.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include <utility>
+
+#include "fzt/base/file.h"
+#include "fzt/workflow/baseline.h"
+#include "fzt/workflow/minimize.h"
+#include "fzt/workflow/saved_logs.h"
+
+namespace fzt {
+namespace {
+
+/// A crash that passes may be flaky, so it is tried again.
+constexpr unsigned kSecondChances = 2;
+
+/// What an earlier run wrote into a folder of crashes is not more crashes.
+void drop_own_output(std::vector<Input>& inputs, const TriageOptions& options) {
+  const auto whole = [](const std::string& path) {
+    return (fs::absolute(path) / "").lexically_normal().string();
+  };
+  const std::string output = whole(options.output);
+  if (std::ranges::any_of(options.paths,
+                          [&](const std::string& path) { return whole(path).starts_with(output); }))
+    return;
+  const bool inside = std::ranges::any_of(
+      options.paths, [&](const std::string& path) { return output.starts_with(whole(path)); });
+  if (inside)
+    std::erase_if(inputs, [&](const Input& input) { return whole(input.path).starts_with(output); });
+}
+
+Survey survey_of(Findings merged) {
+  Survey survey{.results = std::move(merged.results)};
+  for (Bug& bug : merged.bugs) std::ranges::move(bug.paths, std::back_inserter(survey.paths));
+  return survey;
+}
+
+class TriageRun {
+ public:
+  TriageRun(const TriageOptions& options, const Monitor& monitor)
+      : options_(options), monitor_(monitor), finder_(options.run) {}
+
+  Findings find_bugs() {
+    std::vector<Input> inputs = gather_inputs(options_.paths, true, options_.run, monitor_);
+    if (!options_.output.empty()) drop_own_output(inputs, options_);
+    if (inputs.empty())
+      throw Error(fmt::format("{}: no crashes or logs, so nothing ran", fmt::join(options_.paths, ", ")));
+    keep_shard(inputs, options_.shard, options_.run.jobs);
+
+    KeyDetail key = options_.run.signature().key;
+    Survey all;
+    try {
+      if (options_.run.target.empty()) key = read_saved_runs(inputs, all).value_or(key);
+      for (const auto& [choice, group] : by_target(std::move(inputs), options_.run)) {
+        all.append(survey(subject_for(choice), group,
+                          {.repeat = options_.repeat, .second_chances = kSecondChances}));
+      }
+    } catch (const Interrupted&) {
+      all.complete = false;
+    }
+    Findings findings = std::move(all).into_findings(key);
+    findings.shard = options_.shard.index;
+    findings.shards = options_.shard.count;
+    return findings;
+  }
+
+  /// Saves the smallest input, and minimizes it if asked. A bug from a log, or from another machine's
+  /// shard, may have no input here.
+  void save_inputs(Bug& bug) {
+    const Example& smallest = bug.smallest().smallest;
+    if (smallest.reproduce.empty()) return;
+    try {
+      const Input input = single_input(smallest.input);
+      Subject& subject = subject_for(finder_.choose(input.path));
+      const Case original = subject.load(input, true);
+      bug.specimen = save(bug, "input", subject, original, original.values, read_input(input));
+      if (!options_.minimize || monitor_.stopped()) return;
+      BugOracle oracle(subject, original, input.path);
+      const Shrunk shrunk =
+          oracle.bug() != nullptr ? shrink(oracle, original.values, options_.max_time, monitor_) : Shrunk();
+      if (oracle.bug() == nullptr || !same_bug(oracle.bug()->signature, bug.smallest().signature))
+        throw Error("it did not fail that way again");
+      bug.minimized =
+          save(bug, "minimized", subject, original, shrunk.values, subject.file_for(original, shrunk.values));
+    } catch (const Interrupted&) {
+      return;
+    } catch (const OutputFailed& failure) {
+      throw Error(failure.message);
+    } catch (const Error& error) {
+      monitor_.note(fmt::format("bug {}: its input was not {}: {}", bug.id,
+                                bug.specimen ? "minimized" : "saved", error.what()));
+    }
+  }
+
+  std::vector<std::string> source_folders() const {
+    std::vector<std::string> folders;
+    for (const auto& [choice, subject] : subjects_) folders.push_back(subject->target().folder);
+    return folders;
+  }
+
+ private:
+  struct OutputFailed {
+    std::string message;
+  };
+
+  /// Returns the key that merged reports were made with.
+  std::optional<KeyDetail> read_saved_runs(std::vector<Input>& inputs, Survey& all) {
+    SavedRuns saved = take_saved_runs(inputs, options_.run, monitor_);
+    if (saved.logs.results.empty() && !saved.reports) return std::nullopt;
+    // Among logs, a file that has no target is one more log, of a run that did not fail.
+    std::erase_if(inputs, [&](const Input& input) {
+      try {
+        finder_.choose(input.path);
+        if (!input.path.ends_with(".log") && !saved.reports) return false;
+      } catch (const Error&) {
+      }
+      if (saved.reports) monitor_.note(fmt::format("passed over {}: not a report", input.path));
+      if (!saved.reports)
+        saved.logs.results.push_back(
+            {.input = input.path, .size = input.size, .cause = "it holds no crash report"});
+      return true;
+    });
+    if (saved.reports && !saved.logs.results.empty()) {
+      // The folders of `triage -o` hold each bug's report as text too.
+      monitor_.note(fmt::format("merging reports, so {} beside them were passed over",
+                                counted(saved.logs.results.size(), "log")));
+    }
+    const std::optional<KeyDetail> key = saved.reports ? std::optional(saved.reports->key) : std::nullopt;
+    all.append(saved.reports ? survey_of(std::move(*saved.reports)) : std::move(saved.logs));
+    return key;
+  }
+
+  Subject& subject_for(const TargetChoice& choice) {
+    const auto known = subjects_.find(choice);
+    if (known != subjects_.end()) return *known->second;
+    auto subject = std::make_unique<Subject>(choice, options_.run, monitor_);
+    return *(subjects_[choice] = std::move(subject));
+  }
+
+  Specimen save(const Bug& bug, std::string_view name, const Subject& subject, const Case& original,
+                Values values, Bytes file) const {
+    const fs::path folder = fs::path(options_.output) / bug.id;
+    const std::string path = folder / name;
+    try {
+      make_folder(folder);
+      write_file(path, file);
+    } catch (const Error& error) {
+      throw OutputFailed{error.what()};
+    }
+    return {std::move(file), std::move(values), original.typed,
+            subject.reproduce_command(path, subject.is_native(*original.entry.format)), path};
+  }
+
+  const TriageOptions& options_;
+  const Monitor& monitor_;
+  TargetFinder finder_;
+  std::map<TargetChoice, std::unique_ptr<Subject>> subjects_;
+};
+
+}  // namespace
+
+Triage triage(const TriageOptions& options, const Monitor& monitor) {
+  if (options.update_baseline && options.baseline.empty())
+    throw Error("--update-baseline needs --baseline FILE");
+  if (options.minimize && options.output.empty()) throw Error("minimized inputs need an output folder");
+  const bool gated = !options.baseline.empty();
+  const bool creates_baseline = options.update_baseline && !fs::exists(options.baseline);
+  const Baseline baseline = gated && !creates_baseline ? read_baseline(options.baseline) : Baseline();
+  if (options.update_baseline) require_writable(options.baseline);
+  if (!options.output.empty()) {
+    make_folder(options.output);
+    require_writable(options.output + "/report.json");
+  }
+
+  TriageRun run(options, monitor);
+  Findings findings = run.find_bugs();
+  if (gated && (!options.update_baseline || baseline.fits(findings.key))) apply_baseline(baseline, findings);
+  for (std::size_t i = 0; i < findings.bugs.size() && !options.output.empty(); ++i) {
+    monitor.progress(options.minimize ? "minimizing" : "saving", i, findings.bugs.size());
+    run.save_inputs(findings.bugs[i]);
+  }
+  const bool all_ran = findings.count(Outcome::error) == 0;
+  if (options.update_baseline) {
+    // An input that could not run may be the only one for a listed bug, so then nothing is dropped.
+    const bool complete = std::exchange(findings.complete, findings.complete && all_ran);
+    write_baseline(options.baseline, baseline, findings);
+    findings.complete = complete;
+    monitor.note(fmt::format("{} now lists every bug found", options.baseline));
+  }
+  return {std::move(findings), run.source_folders()};
+}
+
+}  // namespace fzt
