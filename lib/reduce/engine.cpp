@@ -130,9 +130,10 @@ void Engine::commit_answered() {
       const auto [verdict, fresh] = verdicts_.emplace(trial->hash, trial->answer.reproduces);
       if (fresh) {
         ++runs_;
+        found_ += trial->answer.reproduces ? 1 : 0;
         oracle_.commit(trial->values, trial->answer);
       }
-      if (!verdict->second) continue;
+      if (!verdict->second || (batch.ends_at_first && !fresh)) continue;
       batch.found.push_back({trial->index, batch.ends_at_first ? std::move(trial->values) : Values{}});
       batch.over = batch.ends_at_first;
     }

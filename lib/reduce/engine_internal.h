@@ -32,13 +32,14 @@ class Engine {
   explicit Engine(Oracle& oracle);
   ~Engine();
 
-  /// The first of `count` candidates that reproduces.
+  /// The first of `count` candidates that reproduces and is new, so no search can go in circles.
   std::optional<Found> first(std::size_t count, const Maker& make);
   /// Whether each of `count` candidates reproduces; false for those skipped.
   std::vector<bool> each(std::size_t count, const Maker& make);
 
-  /// Committed tests.
+  /// Committed tests, and how many of them reproduced.
   std::size_t runs() const { return runs_; }
+  std::size_t found() const { return found_; }
 
  private:
   struct Trial {
@@ -72,6 +73,7 @@ class Engine {
   Oracle& oracle_;
   std::unordered_map<std::uint64_t, bool> verdicts_;
   std::size_t runs_ = 0;
+  std::size_t found_ = 0;
 
   std::mutex mutex_;
   std::condition_variable changed_;

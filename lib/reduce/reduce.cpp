@@ -1,35 +1,123 @@
 #include "fzt/reduce/reduce.h"
 
-#include <bit>
+#include <algorithm>
+#include <map>
+#include <span>
+#include <string_view>
 
-#include "fzt/reduce/engine_internal.h"
+#include "fzt/reduce/passes_internal.h"
 
 namespace fzt {
+namespace reducer {
+namespace {
+
+/// Works on each string and []byte in turn, or else on the arguments as a whole.
+struct Pass {
+  std::string_view name;
+  void (*on_sequence)(Draft&) = nullptr;
+  void (*on_values)(Engine&, Values&) = nullptr;
+};
+
+/// Inferring structure takes time and memory in step with the size, so a huge input first loses what it can.
+void drop_blocks_if_huge(Draft& draft) {
+  if (draft.bytes().size() > 1 << 20) drop_blocks(draft);
+}
+
+/// Those that gain the most for their runs come first.
+constexpr Pass kPasses[] = {
+    {"arguments", nullptr, zero_arguments},
+    {"blocks", drop_blocks_if_huge},
+    {"records", reduce_records},
+    {"outline", reduce_outline},
+    {"blocks", drop_blocks},
+    {"numbers", nullptr, simplify_numbers},
+    {"pairs", nullptr, lower_pairs},
+    {"directory", reduce_directory},
+    {"doubtful records", reduce_doubtful_records},
+    {"fill", fill_blocks},
+    {"columns", drop_columns},
+    {"groups", unwrap_groups},
+    {"phrases", drop_phrases},
+    {"names", shorten_names},
+    {"spaces", drop_spaces},
+    {"lengths", reduce_lone_lengths},
+    {"strides", drop_strides},
+    {"bytes", drop_bytes},
+    {"numerals", lower_numerals},
+    {"plain", make_plain},
+    {"windows", drop_windows},
+    {"single bytes", drop_single_bytes},
+};
+
+class Schedule {
+ public:
+  Schedule(Values start, Oracle& oracle)
+      : engine_(oracle), result_{std::move(start)}, knowledge_(result_.values.size()) {}
+
+  /// Goes round until no pass finds anything, and back to the cheap passes after each large gain.
+  Reduction run(std::span<const Pass> passes) {
+    for (std::size_t next = 0, fruitless = 0; fruitless < passes.size();) {
+      const std::size_t before = size();
+      const bool gained = run_pass(passes[next]);
+      fruitless = gained ? 0 : fruitless + 1;
+      const bool large_gain = before - size() > std::max<std::size_t>(before / 4, 8);
+      next = large_gain ? 0 : (next + 1) % passes.size();
+    }
+    return std::move(result_);
+  }
+
+ private:
+  std::size_t size() const {
+    std::size_t bytes = 0;
+    for (const Value& value : result_.values) bytes += value.data.size();
+    return bytes;
+  }
+
+  bool run_pass(const Pass& pass) {
+    const std::size_t runs = engine_.runs();
+    const std::size_t before = size();
+    const bool gained = pass.on_values != nullptr ? run_on_values(pass) : run_on_sequences(pass);
+    if (engine_.runs() > runs) {
+      auto stats = std::ranges::find(result_.passes, pass.name, &PassStats::name);
+      if (stats == result_.passes.end()) stats = result_.passes.insert(stats, {std::string(pass.name)});
+      stats->runs += engine_.runs() - runs;
+      stats->bytes_saved += before - size();
+    }
+    return gained;
+  }
+
+  bool run_on_values(const Pass& pass) {
+    const std::size_t found = engine_.found();
+    const std::size_t before = size();
+    pass.on_values(engine_, result_.values);
+    if (size() != before) {
+      for (Knowledge& knowledge : knowledge_) knowledge.fields.clear();
+    }
+    return engine_.found() > found;
+  }
+
+  bool run_on_sequences(const Pass& pass) {
+    const std::size_t found = engine_.found();
+    for (std::size_t argument = 0; argument < result_.values.size(); ++argument) {
+      if (result_.values[argument].data.empty()) continue;
+      Draft draft(engine_, result_.values, argument, knowledge_[argument]);
+      pass.on_sequence(draft);
+      draft.finish();
+    }
+    return engine_.found() > found;
+  }
+
+  Engine engine_;
+  Reduction result_;
+  std::vector<Knowledge> knowledge_;
+};
+
+}  // namespace
+}  // namespace reducer
 
 Reduction reduce(Values start, Oracle& oracle, const ReduceOptions& options) {
-  reducer::Engine engine(oracle);
-  std::size_t saved = 0;
-  for (bool progress = true; progress;) {
-    progress = false;
-    for (std::size_t argument = 0; argument < start.size(); ++argument) {
-      const auto size = [&] { return start[argument].data.size(); };
-      for (std::size_t block = options.deletions_only ? 1 : std::bit_floor(size()); block > 0; block /= 2) {
-        for (std::size_t at = 0; at < size();) {
-          auto found = engine.first((size() - at + block - 1) / block, [&](std::size_t index) {
-            Values candidate = start;
-            candidate[argument].data.erase(at + index * block, block);
-            return candidate;
-          });
-          if (!found) break;
-          saved += size() - found->values[argument].data.size();
-          start = std::move(found->values);
-          at += found->index * block;
-          progress = true;
-        }
-      }
-    }
-  }
-  return {std::move(start), {{"blocks", engine.runs(), saved}}};
+  const std::span<const reducer::Pass> passes = reducer::kPasses;
+  return reducer::Schedule(std::move(start), oracle).run(options.deletions_only ? passes.last(1) : passes);
 }
 
 }  // namespace fzt

@@ -1,0 +1,104 @@
+#include <zlib.h>
+
+#include <algorithm>
+
+#include "fzt/reduce/checksum_internal.h"
+
+namespace fzt::reducer {
+namespace {
+
+constexpr std::size_t kSumWidth = 4;
+/// How far into a region a checksum, or the span it covers, may start.
+constexpr std::size_t kSumReach = 48;
+
+struct Algorithm {
+  Field::Kind kind;
+  uLong empty;
+  uLong (*update)(uLong, const Bytef*, z_size_t);
+  uLong (*join)(uLong, uLong, z_off_t);
+
+  uLong extend(uLong sum, ByteView more) const {
+    return update(sum, reinterpret_cast<const Bytef*>(more.data()), more.size());
+  }
+  uLong of(ByteView bytes) const { return extend(empty, bytes); }
+};
+
+const Algorithm kAlgorithms[] = {{Field::crc32, 0, crc32_z, crc32_combine},
+                                 {Field::adler32, 1, adler32_z, adler32_combine}};
+
+/// Adds a field if `sum` is stored at `at`, in either byte order.
+void match_sum(ByteView bytes, std::size_t at, const Algorithm& algorithm, uLong sum, Span covers,
+               Fields& found) {
+  // Small numbers are everywhere, and so are the sums of runs of zeros.
+  if (sum >> 16 == 0 || (sum & 0xffff) <= 1) return;
+  for (const ByteOrder order : {ByteOrder::big, ByteOrder::little}) {
+    if (load_uint({bytes.data() + at, kSumWidth}, order) != sum) continue;
+    const Notation notation{order == ByteOrder::big ? Notation::big : Notation::little, kSumWidth};
+    add_field(found, {algorithm.kind, {notation, {at, at + kSumWidth}, sum}, covers});
+  }
+}
+
+/// Tries the spans that end at `end`. The long body is summed once, and joined to each short head.
+void match_spans_to(ByteView bytes, Span region, std::size_t end, const Algorithm& algorithm, Fields& found) {
+  const Span head{region.begin, std::min(end, region.begin + kSumReach)};
+  const Span body{head.end, end};
+  const uLong body_sum = algorithm.of(body.of(bytes));
+  const auto sum_from = [&](ByteView start) {
+    return body.empty() ? algorithm.of(start)
+                        : algorithm.join(algorithm.of(start), body_sum, static_cast<z_off_t>(body.size()));
+  };
+  for (std::size_t begin = head.begin; begin < head.end; ++begin) {
+    const uLong sum = sum_from(Span{begin, head.end}.of(bytes));
+    for (std::size_t at = region.begin; at + kSumWidth <= begin; ++at) {
+      match_sum(bytes, at, algorithm, sum, {begin, end}, found);
+    }
+    for (std::size_t at = end; at + kSumWidth <= region.end; ++at) {
+      match_sum(bytes, at, algorithm, sum, {begin, end}, found);
+    }
+    if (end == region.end && begin + kSumWidth <= head.end) {
+      Bytes zeroed(head.of(bytes));
+      zeroed.replace(begin - head.begin, kSumWidth, kSumWidth, '\0');
+      match_sum(bytes, begin, algorithm, sum_from(zeroed), region, found);
+    }
+  }
+}
+
+}  // namespace
+
+void write_checksum(Bytes& bytes, const Field& checksum) {
+  const Algorithm& algorithm = *std::ranges::find(kAlgorithms, checksum.kind, &Algorithm::kind);
+  bytes.replace(checksum.number.at.begin, kSumWidth, kSumWidth, '\0');
+  if (const auto sum = rewrite_number(bytes, checksum.number, algorithm.of(checksum.covers.of(bytes)))) {
+    bytes.replace(checksum.number.at.begin, kSumWidth, *sum);
+  }
+}
+
+Fields checksums_around(ByteView bytes, Span region) {
+  Fields found;
+  for (const Algorithm& algorithm : kAlgorithms) {
+    for (const std::size_t trailer : {0, 4, 5, 6, 8}) {
+      if (region.size() > std::max(trailer, kSumWidth)) {
+        match_spans_to(bytes, region, region.end - trailer, algorithm, found);
+      }
+    }
+  }
+  return found;
+}
+
+Fields checksums_within(ByteView bytes) {
+  constexpr std::size_t most_steps = 1 << 18;
+  Fields found;
+  const std::size_t starts = std::min(bytes.size(), most_steps / (bytes.size() + 1));
+  for (const Algorithm& algorithm : kAlgorithms) {
+    for (std::size_t begin = 0; begin < starts; ++begin) {
+      uLong sum = algorithm.empty;
+      for (std::size_t end = begin + 1; end + kSumWidth <= bytes.size(); ++end) {
+        sum = algorithm.extend(sum, bytes.substr(end - 1, 1));
+        match_sum(bytes, end, algorithm, sum, {begin, end}, found);
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace fzt::reducer

@@ -1,0 +1,97 @@
+#include <algorithm>
+#include <utility>
+
+#include "fzt/reduce/alphabet_internal.h"
+#include "fzt/reduce/draft_internal.h"
+
+namespace fzt::reducer {
+namespace {
+
+/// The order in which every accepted candidate descends, so that reduction ends.
+bool is_simpler(ByteView a, ByteView b) {
+  if (a.size() != b.size()) return a.size() < b.size();
+  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
+  return in_a != a.end() && oddness(*in_a) < oddness(*in_b);
+}
+
+/// Checksums follow the other bytes, and have no say in which input is simpler.
+Bytes without_checksums(Bytes bytes, const Fields& fields) {
+  for (const Field& field : fields) {
+    if (field.is_checksum()) bytes.replace(field.number.at.begin, 4, 4, '\0');
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Draft::Draft(Engine& engine, Values& values, std::size_t argument, Knowledge& knowledge)
+    : engine_(engine),
+      values_(values),
+      argument_(argument),
+      knowledge_(knowledge),
+      base_(std::exchange(values[argument].data, {})) {}
+
+void Draft::finish() {
+  if (accepted_ > 0) {
+    Fields carried;
+    // Fields supposed since the last accepted edit may not agree with it.
+    if (repaired(base_, edit_, knowledge_.fields, &carried) != best_) carried.clear();
+    knowledge_.fields = std::move(carried);
+  }
+  values_[argument_].data = std::move(accepted_ > 0 ? best_ : base_);
+}
+
+bool Draft::intact(Span span) const {
+  const auto next = std::ranges::partition_point(
+      edit_, [&](const Splice& splice) { return splice.span.end <= span.begin; });
+  return next == edit_.end() || next->span.begin >= span.end;
+}
+
+std::optional<Values> Draft::candidate(Proposal proposal) const {
+  const Fields* fields = &knowledge_.fields;
+  Fields more;
+  if (!proposal.supposed.empty()) {
+    more = knowledge_.fields;
+    for (Field& field : proposal.supposed) add_field(more, std::move(field));
+    fields = &more;
+  }
+  std::optional<Bytes> bytes = repaired(base_, combine(edit_, std::move(proposal.edit)), *fields);
+  const Bytes& best = accepted_ > 0 ? best_ : base_;
+  if (!bytes) return std::nullopt;
+  const bool only_overwritten = bytes->size() == base_.size() && best.size() == base_.size();
+  if (only_overwritten && !fields->empty()
+          ? !is_simpler(without_checksums(*bytes, *fields), without_checksums(best, *fields))
+          : !is_simpler(*bytes, best)) {
+    return std::nullopt;
+  }
+  Values values = values_;
+  values[argument_].data = std::move(*bytes);
+  return values;
+}
+
+std::optional<std::size_t> Draft::first(std::size_t count, const Proposer& propose) {
+  count = std::min(count, patience_);
+  std::optional<Engine::Found> found = engine_.first(count, [&](std::size_t index) {
+    std::optional<Proposal> proposal = propose(index);
+    return proposal ? candidate(std::move(*proposal)) : std::nullopt;
+  });
+  if (!found) {
+    patience_ -= count;
+    return std::nullopt;
+  }
+  if (std::optional<Proposal> proposal = propose(found->index)) {
+    edit_ = combine(edit_, std::move(proposal->edit));
+    for (Field& field : proposal->supposed) add_field(knowledge_.fields, std::move(field));
+  }
+  std::erase_if(knowledge_.fields, [&](const Field& field) { return !intact(field.number.at); });
+  best_ = std::move(found->values[argument_].data);
+  ++accepted_;
+  patience_ = renewed_patience_;
+  return found->index;
+}
+
+std::optional<std::size_t> Draft::first(const std::vector<Edit>& edits) {
+  return first(edits.size(), [&](std::size_t index) { return edits[index]; });
+}
+
+}  // namespace fzt::reducer

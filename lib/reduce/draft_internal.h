@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "fzt/reduce/engine_internal.h"
+#include "fzt/reduce/framing_internal.h"
+
+namespace fzt::reducer {
+
+/// What has been learned of one string or []byte, and is handed from pass to pass.
+struct Knowledge {
+  Fields fields;
+  std::vector<Framing> framings;
+};
+
+struct Proposal {
+  Edit edit;
+  /// Fields to repair besides the known ones. They become known if the proposal is accepted.
+  Fields supposed;
+
+  Proposal(Edit edit, Fields supposed = {}) : edit(std::move(edit)), supposed(std::move(supposed)) {}
+};
+
+/// One pass's work on one string or []byte. Accepted edits pile up against the bytes that the pass started
+/// with, so the positions it has worked out stay good. Every candidate has its known fields repaired, and is
+/// tested only if it is shorter than the best so far, or as long and plainer.
+class Draft {
+ public:
+  using Proposer = std::function<std::optional<Proposal>(std::size_t index)>;
+
+  /// Borrows the argument's bytes until finish().
+  Draft(Engine& engine, Values& values, std::size_t argument, Knowledge& knowledge);
+  /// Puts the best bytes back, and moves the known fields to their new places.
+  void finish();
+
+  ByteView bytes() const { return base_; }
+  Span all() const { return {0, base_.size()}; }
+  Knowledge& knowledge() { return knowledge_; }
+  /// No accepted edit has touched these bytes.
+  bool intact(Span span) const;
+  std::size_t accepted() const { return accepted_; }
+
+  /// Accepts the first of `count` proposals that reproduces. Engine::Maker's rules hold for `propose`.
+  std::optional<std::size_t> first(std::size_t count, const Proposer& propose);
+  std::optional<std::size_t> first(const std::vector<Edit>& edits);
+  bool attempt(const Edit& edit) { return first({edit}).has_value(); }
+
+  /// How many more proposals will be heard, unless one is accepted. This bounds the cost of a pass on an
+  /// input that it cannot shrink.
+  std::size_t patience() const { return patience_; }
+  void set_patience(std::size_t proposals) { patience_ = proposals; }
+  /// For a pass that must finish: patience never runs out.
+  void persist() { patience_ = renewed_patience_ = SIZE_MAX; }
+
+ private:
+  std::optional<Values> candidate(Proposal proposal) const;
+
+  Engine& engine_;
+  Values& values_;
+  std::size_t argument_;
+  Knowledge& knowledge_;
+  Bytes base_;
+  /// All accepted edits, and what they give.
+  Edit edit_;
+  Bytes best_;
+  std::size_t accepted_ = 0;
+  std::size_t renewed_patience_ = 2000;
+  std::size_t patience_ = renewed_patience_;
+};
+
+}  // namespace fzt::reducer

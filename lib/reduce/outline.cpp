@@ -1,0 +1,244 @@
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "fzt/base/text.h"
+#include "fzt/reduce/alphabet_internal.h"
+#include "fzt/reduce/outline_internal.h"
+
+namespace fzt::reducer {
+namespace {
+
+std::vector<Span> find_texts(ByteView bytes) {
+  constexpr std::size_t shortest = 6;
+  if (is_mostly_text(bytes)) return {{0, bytes.size()}};
+  // Noise holds short runs of text by chance, and the more of it there is, the longer they get.
+  const std::size_t least = bytes.size() > 256 ? 4 * shortest : shortest;
+  std::vector<Span> texts;
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    const std::size_t begin = at;
+    while (at < bytes.size() && is_ascii_text(bytes[at])) ++at;
+    if (at - begin >= least) texts.push_back({begin, at});
+  }
+  return texts;
+}
+
+/// Finds the groups of one text.
+class GroupMatcher {
+ public:
+  GroupMatcher(ByteView bytes, Span text, std::vector<Group>& groups)
+      : bytes_(bytes.substr(0, text.end)),
+        markup_(contains(text.of(bytes), "</") || contains(text.of(bytes), "/>")),
+        groups_(groups) {
+    for (std::size_t at = text.begin; at < text.end;) at = step(at);
+  }
+
+ private:
+  std::size_t step(std::size_t at) {
+    const char byte = bytes_[at];
+    if (byte == '\\') return at + 2;
+    if (byte == '<' && markup_) return tag(at);
+    if (const std::size_t kind = ByteView(")]}").find(byte); kind != ByteView::npos) {
+      close("([{" [kind], {}, {at, at + 1});
+    } else if (byte == '(' || byte == '[' || byte == '{') {
+      open_.push_back({groups_.size(), {}});
+      groups_.push_back({byte, {at, at}, {at + 1, at + 1}});
+    }
+    return quote(at);
+  }
+
+  /// Steps over a quotation that ends on its line, or else over one byte.
+  std::size_t quote(std::size_t at) {
+    Group group{bytes_[at]};
+    const bool apostrophe =
+        group.opener == '\'' && at > 1 && is_word(bytes_[at - 1]) && is_word(bytes_[at - 2]);
+    if (!group.is_quote() || apostrophe) return at + 1;
+    for (std::size_t end = at + 1; end < bytes_.size(); end += bytes_[end] == '\\' ? 2 : 1) {
+      if (bytes_[end] == '\n' || (markup_ && bytes_[end] == '<')) break;
+      if (bytes_[end] != group.opener) continue;
+      groups_.push_back({group.opener, {at, end + 1}, {at + 1, end}});
+      return end + 1;
+    }
+    return at + 1;
+  }
+
+  /// An opening tag is a group by itself, until a closing tag extends it.
+  std::size_t tag(std::size_t at) {
+    const std::size_t last = bytes_.find_first_of("<>", at + 1);
+    if (last == ByteView::npos || bytes_[last] == '<' || last == at + 1) return at + 1;
+    const bool closes = bytes_[at + 1] == '/';
+    const std::size_t name_begin = at + (closes ? 2 : 1);
+    const Span name{name_begin, bytes_.find_first_of(" \t\r\n/>", name_begin)};
+    if (closes) {
+      close('<', name.of(bytes_), {at, last + 1});
+      return last + 1;
+    }
+    const bool closed = bytes_[last - 1] == '/';
+    const Span attributes{name.end, closed ? last - 1 : last};
+    if (!closed && is_word(bytes_[name_begin])) open_.push_back({groups_.size(), name.of(bytes_)});
+    groups_.push_back({'<', {at, last + 1}, {last + 1, last + 1}, attributes});
+    const ByteView all = std::exchange(bytes_, bytes_.substr(0, last));
+    for (std::size_t next = attributes.begin; next < attributes.end;) next = quote(next);
+    bytes_ = all;
+    return last + 1;
+  }
+
+  /// Closes the nearest such opener, giving up on a few unclosed ones inside it.
+  void close(char opener, ByteView name, Span closer) {
+    constexpr std::size_t most_unclosed = 8;
+    for (std::size_t skipped = 0; skipped < std::min(open_.size(), most_unclosed); ++skipped) {
+      const Open& open = open_[open_.size() - 1 - skipped];
+      Group& group = groups_[open.group];
+      if (group.opener == opener && open.name == name) {
+        group.inner.end = closer.begin;
+        group.whole.end = closer.end;
+        open_.resize(open_.size() - 1 - skipped);
+        return;
+      }
+      if (group.opener == '<' && opener != '<') return;
+    }
+  }
+
+  struct Open {
+    std::size_t group;
+    ByteView name;
+  };
+
+  ByteView bytes_;
+  bool markup_;
+  std::vector<Group>& groups_;
+  std::vector<Open> open_;
+};
+
+/// How firmly two neighbouring tokens are parted. Of two line breaks, the one less indented is firmer.
+using Parting = std::pair<List::Separator, std::ptrdiff_t>;
+
+Parting parting_between(ByteView bytes, Span left, Span right) {
+  const ByteView gap = Span{left.end, right.begin}.of(bytes);
+  const char last = bytes[left.end - 1];
+  const char next = bytes[right.begin];
+  const std::size_t line_break = gap.rfind('\n');
+  const auto indent = static_cast<std::ptrdiff_t>(gap.size() - line_break);
+  const bool ends_statement = last == ';' || (last == '}' && is_word(next));
+  if (next == ';' || (next == ',' && last != ',')) return {List::nothing, 0};
+  if (last == ',') return {List::comma, 0};
+  if (line_break != ByteView::npos)
+    return ends_statement ? Parting{List::statement_line, 0} : Parting{List::line, -indent};
+  if (ends_statement) return {List::semicolon, 0};
+  const bool binds = last == ':' || last == '=' || next == ':' || next == '=';
+  const bool element = (last == '>' && left.size() > 1) || (next == '<' && right.size() > 1);
+  return {element || (!gap.empty() && !binds) ? List::space : List::nothing, 0};
+}
+
+}  // namespace
+
+bool is_mostly_text(ByteView bytes) {
+  const ByteView sample = bytes.substr(0, 1 << 16);
+  std::size_t odd = 0;
+  for (std::size_t at = 0; at < sample.size(); ++at) {
+    const auto byte = static_cast<std::uint8_t>(sample[at]);
+    const auto continues = [&] { return at + 1 < sample.size() && (sample[at + 1] & 0xc0) == 0x80; };
+    if (byte >= 0xc2 && byte < 0xf5 && continues()) {
+      for (int more = byte >= 0xf0 ? 3 : byte >= 0xe0 ? 2 : 1; more > 0 && continues(); --more) ++at;
+    } else if (!is_ascii_text(sample[at])) {
+      odd += byte == 0 ? 3 : 1;
+    }
+  }
+  return odd * 4 <= sample.size();
+}
+
+Span List::extent(Span range) const {
+  if (range.end < items.size()) return {items[range.begin].begin, items[range.end].begin};
+  return {range.begin > 0 ? items[range.begin - 1].end : items.front().begin, items.back().end};
+}
+
+Outline::Outline(ByteView bytes) : bytes_(bytes), texts_(find_texts(bytes)) {
+  for (const Span text : texts_) const GroupMatcher matcher(bytes, text, groups_);
+  std::erase_if(groups_, [](const Group& group) { return group.whole.empty(); });
+}
+
+std::span<const Group> Outline::groups_within(Span span) const {
+  const auto start = [](const Group& group) { return group.whole.begin; };
+  return {std::ranges::lower_bound(groups_, span.begin, {}, start),
+          std::ranges::lower_bound(groups_, span.end, {}, start)};
+}
+
+const Group* Outline::group_at(Span span) const {
+  const std::span<const Group> groups = groups_within(span);
+  return !groups.empty() && groups.front().whole == span ? groups.data() : nullptr;
+}
+
+std::vector<Span> Outline::levels() const {
+  std::vector<Span> levels = texts_;
+  for (const Group& group : groups_) {
+    if (!group.attributes.empty()) levels.push_back(group.attributes);
+    if (!group.is_quote() && !group.inner.empty()) levels.push_back(group.inner);
+  }
+  return levels;
+}
+
+Span Outline::first_token(Span span) const {
+  while (!span.empty() && is_space(bytes_[span.begin])) ++span.begin;
+  if (span.empty()) return span;
+  std::size_t end = span.begin + 1;
+  if (is_word(bytes_[span.begin])) {
+    while (end < span.end && is_word(bytes_[end])) ++end;
+  } else if (const std::span<const Group> group = groups_within({span.begin, end}); !group.empty()) {
+    end = std::min(group.front().whole.end, span.end);
+  }
+  return {span.begin, end};
+}
+
+std::vector<Span> Outline::tokens(Span span) const {
+  std::vector<Span> tokens;
+  for (Span token = first_token(span); !token.empty(); token = first_token({token.end, span.end})) {
+    tokens.push_back(token);
+  }
+  return tokens;
+}
+
+List Outline::split(Span span) const {
+  Span token = first_token(span);
+  if (token.empty()) return {};
+  const std::size_t begin = token.begin;
+  Parting firmest{List::nothing, 0};
+  std::vector<Span> items{token};
+  for (Span next = first_token({token.end, span.end}); !next.empty();
+       next = first_token({next.end, span.end})) {
+    const Parting parting = parting_between(bytes_, token, next);
+    if (parting > firmest) {
+      firmest = parting;
+      items = {{begin, token.end}};
+    }
+    if (parting == firmest) {
+      if (firmest.first == List::comma) --items.back().end;
+      items.push_back(next);
+    }
+    items.back().end = next.end;
+    token = next;
+  }
+  return {firmest.first, std::move(items)};
+}
+
+std::vector<Span> Outline::words() const {
+  std::vector<Span> words;
+  for (const Span text : texts_) {
+    for (std::size_t at = text.begin; at < text.end; ++at) {
+      const std::size_t begin = at;
+      while (at < text.end && is_word(bytes_[at])) ++at;
+      if (at > begin) words.push_back({begin, at});
+    }
+  }
+  return words;
+}
+
+Splice Outline::replace(Span span, Bytes with) const {
+  const bool word_before = span.begin > 0 && is_word(bytes_[span.begin - 1]);
+  const bool word_after = span.end < bytes_.size() && is_word(bytes_[span.end]);
+  if (with.empty()) return {span, word_before && word_after && !span.empty() ? " " : ""};
+  if (word_before && is_word(with.front())) with.insert(0, " ");
+  if (word_after && is_word(with.back())) with += ' ';
+  return {span, std::move(with)};
+}
+
+}  // namespace fzt::reducer

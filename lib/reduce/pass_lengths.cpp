@@ -1,0 +1,88 @@
+#include <algorithm>
+
+#include "fzt/reduce/checksum_internal.h"
+#include "fzt/reduce/passes_internal.h"
+#include "fzt/reduce/search_internal.h"
+#include "fzt/reduce/suspect_internal.h"
+
+namespace fzt::reducer {
+namespace {
+
+/// A cut that would show a number to be a length.
+struct Probe {
+  Field field;
+  Span cut;
+};
+
+/// Cuts for a number that counts bytes: all of them, or one from the middle or from either end.
+std::vector<Probe> byte_probes(const Number& number, std::size_t size) {
+  std::vector<Probe> probes;
+  for (const Span payload : payloads_of(number, size)) {
+    const Field field{Field::length, number, payload};
+    const std::size_t middle = payload.begin + payload.size() / 2;
+    for (const Span span : {payload, Span{middle, middle + 1}, Span{payload.end - 1, payload.end},
+                            Span{payload.begin, payload.begin + 1}}) {
+      probes.push_back({field, span});
+    }
+  }
+  return probes;
+}
+
+/// Cuts for a number that counts items: the first or the last, or the last bytes of all, which is where the
+/// last item is if they differ in size.
+std::vector<Probe> item_probes(const Number& number, std::size_t size) {
+  constexpr std::size_t largest_item = 32;
+  std::vector<Probe> probes;
+  const std::size_t begin = number.at.end;
+  for (std::size_t unit = 1; unit <= largest_item && number.value * unit <= size - begin; ++unit) {
+    const std::size_t end = begin + number.value * unit;
+    probes.push_back({{Field::length, number, {begin, end}, unit}, {end - unit, end}});
+    if (number.value == 1) continue;
+    probes.push_back({{Field::length, number, {begin, end}, unit}, {begin, begin + unit}});
+    probes.push_back(
+        {{Field::length, number, {begin + (size - begin) % unit, size}, unit}, {size - unit, size}});
+  }
+  return probes;
+}
+
+void try_probes(Draft& draft, const Suspects& suspects, const std::vector<Probe>& probes) {
+  std::vector<Proposal> proposals;
+  std::vector<const Probe*> origins;
+  for (const Probe& probe : probes) {
+    if (!draft.intact(probe.cut)) continue;
+    for (Fields& fields : suspects.enclosing(probe.field, probe.cut, draft.knowledge().fields)) {
+      fields.push_back(probe.field);
+      proposals.emplace_back(cut(probe.cut), std::move(fields));
+      origins.push_back(&probe);
+    }
+  }
+  const auto found = draft.first(proposals.size(), [&](std::size_t index) { return proposals[index]; });
+  if (!found) return;
+  const Field& field = origins[*found]->field;
+  thin_bytes(draft, field.covers, 32, field.unit);
+}
+
+}  // namespace
+
+void reduce_lone_lengths(Draft& draft) {
+  Fields& known = draft.knowledge().fields;
+  for (const Field& checksum : checksums_within(draft.bytes())) add_field(known, checksum);
+  const Suspects suspects(draft.bytes());
+  const auto sweep = [&](const std::vector<Number>& numbers, const auto& probes_for) {
+    draft.set_patience(600);
+    for (const Number& number : numbers) {
+      if (draft.patience() == 0) break;
+      const auto is_this = [&](const Field& field) { return field.number.at.overlaps(number.at); };
+      if (!draft.intact(number.at) || std::ranges::any_of(known, is_this)) continue;
+      try_probes(draft, suspects, probes_for(number, draft.bytes().size()));
+    }
+  };
+  // An input is parsed from the front, so after each cut the next real length is not far off.
+  sweep(suspects.strong(), byte_probes);
+  sweep(suspects.weak(), byte_probes);
+  if (draft.accepted() > 0) return;
+  sweep(suspects.strong(), item_probes);
+  sweep(suspects.weak(), item_probes);
+}
+
+}  // namespace fzt::reducer

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "fzt/reduce/draft_internal.h"
+
+/// The passes. Each proposes edits and knows nothing of the others; reduce.cpp gives their order.
+namespace fzt::reducer {
+
+// Binary structure.
+
+/// Drops, empties and hoists the records for which there is good evidence.
+void reduce_records(Draft& draft);
+/// The same on slighter evidence, and with more kinds of framing.
+void reduce_doubtful_records(Draft& draft);
+/// Drops entries of a table of offsets and sizes, with the bytes that they point to.
+void reduce_directory(Draft& draft);
+/// Tries each small number as the length or count of what follows it.
+void reduce_lone_lengths(Draft& draft);
+
+// Text.
+
+/// Top down: empties brackets, quotes and elements, hoists their descendants, and drops siblings.
+void reduce_outline(Draft& draft);
+void drop_spaces(Draft& draft);
+/// Shortens a word everywhere that it occurs.
+void shorten_names(Draft& draft);
+/// Drops the same item from lists that are equally long.
+void drop_columns(Draft& draft);
+/// Drops pairs of delimiters, and replaces groups by their items or by literals.
+void unwrap_groups(Draft& draft);
+/// Drops short runs of tokens, or replaces them by a literal.
+void drop_phrases(Draft& draft);
+void lower_numerals(Draft& draft);
+
+// Any bytes.
+
+/// Cuts large blocks, in a number of runs that is logarithmic in the size.
+void drop_blocks(Draft& draft);
+/// Finds a size of which only multiples can be cut.
+void drop_strides(Draft& draft);
+/// Cuts blocks of every size down to one byte.
+void drop_bytes(Draft& draft);
+/// Cuts a few bytes at every position of a short input.
+void drop_windows(Draft& draft);
+/// Overwrites long stretches of a long input, after which most cuts are alike and need no test.
+void fill_blocks(Draft& draft);
+void make_plain(Draft& draft);
+/// Cuts each byte and repairs nothing. When this finds nothing, the input is 1-minimal.
+void drop_single_bytes(Draft& draft);
+
+// Typed arguments.
+
+/// Tries the zero value of each argument.
+void zero_arguments(Engine& engine, Values& values);
+/// Moves each number towards zero.
+void simplify_numbers(Engine& engine, Values& values);
+/// Lowers an integer together with another, or with the length of a string.
+void lower_pairs(Engine& engine, Values& values);
+
+}  // namespace fzt::reducer
