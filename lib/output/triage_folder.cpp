@@ -40,11 +40,12 @@ std::string render_report(const CallPath& path, Sources& sources) {
                     printable(cause_of(report)) + '\n';
   for (const TitledStack& stack : stacks_of(report)) {
     out += fmt::format("\n{}:\n", stack.title);
-    for (std::size_t i = 0; i < stack.frames->size(); ++i) {
-      const Frame& frame = (*stack.frames)[i];
-      out += fmt::format("  #{} {}\n", i, printable(describe(frame, true)));
+    for (const ShownFrame& shown : shown_frames(*stack.frames)) {
+      const Frame& frame = (*stack.frames)[shown.index];
+      out += fmt::format("  #{} {}\n", shown.index, printable(describe(frame, true)));
       const std::string_view code = trim(sources.line(frame.file, frame.line));
       if (!code.empty()) out += "        " + printable(clipped(code, 200)) + '\n';
+      if (shown.repeats != 0) out += "  " + repeat_words(shown) + '\n';
     }
   }
   if (!report.text.empty()) out += "\nAs printed:\n";

@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "fzt/base/version.h"
+#include "fzt/formats/go/go_v1.h"
 #include "fzt/output/findings_words_internal.h"
 #include "fzt/output/html_assets_internal.h"
 #include "fzt/output/triage.h"
+#include "fzt/output/values.h"
 
 namespace fzt {
 namespace {
@@ -125,17 +128,22 @@ class TriagePage {
   void put_stacks(const CallPath& path) {
     for (const TitledStack& stack : stacks_of(path.report)) {
       const Stack& frames = *stack.frames;
-      put("<h3>{}</h3><ol class=stack start=0>\n", stack.title);
-      for (std::size_t i = 0; i < std::min(frames.size(), kPageFrames); ++i) {
-        const bool is_place = frames[i] == path.signature.place &&
-                              std::ranges::find(frames, frames[i]) == frames.begin() + static_cast<long>(i);
-        put("<li><span class='{}' title='{}'>{}</span> <span class=trail>{}</span>", is_place ? "place" : "",
-            frames[i].file, describe(frames[i]), trail_of(path, frames, i));
-        put_source(frames[i], is_place ? 2 : 0);
+      const std::vector<ShownFrame> shown = shown_frames(frames);
+      const std::size_t place = std::ranges::find(frames, path.signature.place) - frames.begin();
+      put("<h3>{}</h3><ol class=stack>\n", stack.title);
+      for (const ShownFrame& row : std::span(shown).first(std::min(shown.size(), kPageFrames))) {
+        const Frame& frame = frames[row.index];
+        put("<li value={}><span class='{}' title='{}'>{}</span> <span class=trail>{}</span>", row.index,
+            row.index == place ? "place"
+            : frame.line == 0  ? "soft"
+                               : "",
+            frame.file, describe(frame), trail_of(path, frames, row.index));
+        put_source(frame, row.index == place ? 2 : 0);
+        if (row.repeats != 0) put("<p class=soft>{}</p>", repeat_words(row));
         put("</li>\n");
       }
       put("</ol>");
-      put_omitted(frames.size() - std::min(frames.size(), kPageFrames));
+      put_omitted(shown.size() - std::min(shown.size(), kPageFrames));
     }
   }
 
@@ -154,7 +162,11 @@ class TriagePage {
   void put_specimen(std::string_view title, const Specimen& specimen, bool open) {
     put("<h3>{}</h3><details {}><summary>{} <code class=soft>{}</code></summary>", title, open ? "open" : "",
         counted(specimen.file.size(), "byte"), specimen.saved_as);
-    put_pre(clipped(specimen.file, kPageBytes), "wrap");
+    if (specimen.typed) {
+      for (const Value& value : specimen.values) put_pre(clipped(go_literal(value), 4 * kPageBytes), "wrap");
+    } else if (!specimen.file.empty()) {
+      put_pre(hex_dump(specimen.values.size() == 1 ? specimen.values[0].data : specimen.file, kPageBytes));
+    }
     put("</details>\n");
   }
 

@@ -98,10 +98,12 @@ class BugTable {
     add_line(4, cause_of(first.report), Colour::none);
     add_line(4, fmt::format("key: {}", fmt::join(first.signature.key, " | ")), Colour::none);
     const Stack& stack = first.report.stack;
-    for (std::size_t i = 0; i < stack.size(); ++i) {
+    for (const ShownFrame& shown : shown_frames(stack)) {
+      const std::size_t i = shown.index;
       const std::string_view trail = trail_of(first, stack, i);
       out_ += fmt::format("      #{} {}", i, printable(describe(stack[i])));
       out_ += trail.empty() ? "\n" : "  " + style_.paint(Colour::dim, fmt::format("[{}]", trail)) + '\n';
+      if (shown.repeats != 0) add_line(6, repeat_words(shown));
     }
     add_line(4, counted(bug.paths.size(), "call path") + ':', Colour::none);
     for (const CallPath& path : bug.paths) {

@@ -116,7 +116,7 @@ void decode_hex_text(std::vector<std::string>& texts) {
   for (std::string& text : texts) decode_hex_text(text);
 }
 
-/// Empty text and empty lists are left out.
+/// Empty text, empty lists and what is unknown of a frame are left out.
 template <class Value>
 WrittenJson stored_json(const Value& value) {
   if constexpr (std::is_enum_v<Value>) {
@@ -132,6 +132,8 @@ WrittenJson stored_json(const Value& value) {
     for_each_field(value, [&]<class Member>(const std::string& key, const Member& member) {
       if constexpr (Textual<Member> || Listed<Member>) {
         if (member.empty()) return;
+      } else if constexpr (std::same_as<Value, Frame>) {
+        if (member == Member{}) return;
       }
       object[key] = stored_json(member);
       if constexpr (Textual<Member>) {

@@ -6,6 +6,7 @@
 #include "fzt/base/error.h"
 #include "fzt/testing/sample_findings.h"
 #include "fzt/testing/testing.h"
+#include "fzt/workflow/baseline.h"
 
 namespace fzt::test {
 namespace {
@@ -95,6 +96,18 @@ TEST(SavedReport, RefusesEditedReports) {
   expect_refused("/results/0/input_hex", "6g", "not lowercase hex");
   expect_refused("/results/0/size", -1, "negative");
   expect_merge_refused({{"r", std::string(100000, '[')}}, "nested too deeply");
+}
+
+/// These two files are never regenerated: every later release must open them.
+TEST(SavedReport, FilesOfFormatOneStillOpen) {
+  Findings findings = merge_reports({{"v1", read_file(source_path("testdata/compat/report-v1.json"))}});
+  apply_baseline(read_baseline(source_path("testdata/compat/baseline-v1.toml")), findings);
+  ASSERT_EQ(findings.bugs.size(), 2);
+  EXPECT_THAT(findings.bugs[0].inputs(), ElementsAre("crashes/nested\xff", "crashes/palette"));
+  EXPECT_EQ(findings.bugs[0].note, "The palette is optional.");
+  EXPECT_EQ(findings.bugs[1].smallest().report.freed.at(1).function, "read_records");
+  EXPECT_EQ(findings.new_bugs(), 0);
+  EXPECT_EQ(findings.count(Outcome::pass), 1);
 }
 
 TEST(SavedReport, IsToldFromOtherJson) {
