@@ -5,7 +5,7 @@ project(fzt VERSION 0.1.0 LANGUAGES C CXX
 option(FZT_TESTS "Build the tests (they need the tools that scripts/setup installs)" OFF)
 option(FZT_WERROR "Treat warnings as errors" OFF)
 set(FZT_SANITIZE "" CACHE STRING "Sanitizers for fzt's own code, as for -fsanitize=")
-option(FZT_BENCH "Build the benchmark of the library's readers and writers" ${FZT_TESTS})
+option(FZT_BENCH "Build the benchmark of the library's readers and writers" OFF)
 option(FZT_FUZZ "Link each X_fuzz.cpp with libFuzzer (see scripts/fuzz)" OFF)
 set(FZT_OPTIMIZE -O2 CACHE STRING "Optimization level of a release build")
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each module in a few large units")
@@ -69,10 +69,17 @@ target_compile_options(fzt_manuals PRIVATE -O0)
 add_custom_target(manuals COMMAND fzt_manuals ${PROJECT_SOURCE_DIR})
 
 # Tests of the project as a whole: installation, manuals, includes.
-fzt_sources(tests unused project_tests)
-fzt_tests(project ${project_tests})
-if(TARGET project_test)
+# A sanitized library is not one to install or to link an outside program with.
+if(FZT_TESTS AND NOT FZT_SANITIZE)
+  fzt_sources(tests unused project_tests)
+  fzt_tests(project ${project_tests})
   add_dependencies(project_test fzt_cli fzt_manuals)
+endif()
+
+if(FZT_BENCH)
+  find_package(benchmark REQUIRED)
+  add_executable(fzt_bench_formats bench/formats.cpp)
+  target_link_libraries(fzt_bench_formats PRIVATE fzt fzt_common benchmark::benchmark)
 endif()
 
 include(cmake/Fuzzers.cmake)
