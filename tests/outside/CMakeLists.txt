@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(outside CXX)
+find_package(fzt 0.1 REQUIRED)
+add_executable(list_corpus list_corpus.cpp)
+target_link_libraries(list_corpus PRIVATE fzt::fzt)
