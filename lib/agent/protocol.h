@@ -33,7 +33,7 @@ inline constexpr std::string_view kProbeFound = "[fzt:driver]";
 inline constexpr std::string_view kLibFuzzerSign = "libFuzzer: fuzz target exited";
 inline constexpr std::string_view kAflDriverSign = "Execution successful.";
 
-/// Asks the thread that gets it for stack samples, after which the process ends.
+/// Asks the thread that gets it for its stack, after which the process ends.
 inline constexpr int kSampleSignal = 61;
 
 /// Where the keeper finds its socket; descriptors above it are passed on, one lower.

@@ -1,7 +1,4 @@
 #include <dlfcn.h>
-#include <sys/mman.h>
-
-#include <ctime>
 
 #include "agent.h"
 #include "raw.h"
@@ -98,45 +95,10 @@ void on_handled_signal(int number, siginfo_t* info, void* context) {
   own_handlers[number].sa_sigaction(number, info, context);
 }
 
-/// Whether the signal cut a system call short. Going on would change what the program does.
-bool was_blocked(const ucontext_t* context) {
-  const greg_t* registers = context->uc_mcontext.gregs;
-  return registers[REG_RAX] == -EINTR &&
-         reinterpret_cast<const std::uint16_t*>(registers[REG_RIP])[-1] == 0x050f;
-}
-
-void repeat_sample_signal() {
-  sigevent event{};
-  event.sigev_notify = SIGEV_THREAD_ID;
-  event.sigev_signo = kSampleSignal;
-  event._sigev_un._tid = static_cast<pid_t>(call(SYS_gettid));
-  static int timer = -1;
-  if (timer < 0 && call(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) != 0) die_by(SIGKILL);
-  const itimerspec once{{0, 0}, {0, 37'000}};
-  call(SYS_timer_settime, timer, 0, &once, nullptr);
-}
-
-/// A loop spends its time in the functions it calls, so one stack does not say which function is stuck.
-/// This takes many, and prints the first few and each one that shares fewer callers than any before.
-void on_sample_signal(int, siginfo_t*, void* argument) {
-  constexpr int always_printed = 24;
-  constexpr int most = 600;
-  static Backtrace first;
-  static Backtrace later;
-  static int taken = 0;
-  static int shared = Backtrace::kMost;
-  const auto* context = static_cast<ucontext_t*>(argument);
-  Backtrace& trace = taken == 0 ? first : later;
-  unwind(trace, context);
-  int common = 0;
-  while (common < first.depth && common < trace.depth &&
-         first.frames[first.depth - 1 - common] == trace.frames[trace.depth - 1 - common]) {
-    ++common;
-  }
-  if (taken < always_printed || common < shared) write_record("sample"sv, 0, trace);
-  if (common < shared) shared = common;
-  if (++taken == most || was_blocked(context)) die_by(SIGKILL);
-  repeat_sample_signal();
+void on_sample_signal(int, siginfo_t*, void* context) {
+  unwind(fault.trace, static_cast<ucontext_t*>(context));
+  write_record("sample"sv, 0, fault.trace);
+  die_by(SIGKILL);
 }
 
 void provide_signal_stack() {

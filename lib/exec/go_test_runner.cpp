@@ -44,9 +44,7 @@ class GoTestRunner : public Runner {
     if (options_.coverage) throw RunnerUnfit("coverage cannot be read from a new process");
     if (corpus_.empty()) prepare();
     if (target_.go_seed.empty()) write_file(corpus_ + "/input", input);
-    Execution execution = run_once(limits);
-    resample_go_hang(execution, limits, [&](const RunLimits& brief) { return run_once(brief); });
-    return execution;
+    return run_once(limits);
   }
 
  private:
@@ -113,17 +111,6 @@ Launch go_launch(const Target& target, const std::vector<std::string>& flags, co
   // As `go test` does. Failing fast would make a worker pass every input after its first failure.
   launch.argv.insert(launch.argv.end(), {"-test.paniconexit0", "-test.failfast=false"});
   return launch;
-}
-
-void resample_go_hang(Execution& hang, const RunLimits& limits,
-                      const std::function<Execution(const RunLimits&)>& run) {
-  constexpr int samples = 12;
-  if (hang.end != Execution::End::timed_out || !limits.want_stack) return;
-  for (int i = 0; i < samples; ++i) {
-    const Execution again =
-        run({.timeout = std::min<Duration>(limits.timeout, std::chrono::milliseconds(20 + i))});
-    if (again.end == Execution::End::timed_out) hang.output += again.output;
-  }
 }
 
 std::unique_ptr<Runner> make_go_test_runner(const Target& target, const RunnerOptions& options) {

@@ -41,13 +41,7 @@ class GoWorker : public Runner {
   GoWorker(const Target& target, RunnerOptions options) : target_(target), options_(std::move(options)) {}
 
   Execution run(ByteView input, const RunLimits& limits) override {
-    std::optional<Execution> execution = ask_worker(input, limits);
-    if (execution) {
-      resample_go_hang(*execution, limits, [&](const RunLimits& brief) {
-        return ask_worker(input, brief).value_or(Execution());
-      });
-      return std::move(*execution);
-    }
+    if (std::optional<Execution> execution = ask_worker(input, limits)) return std::move(*execution);
     if (own_process_ == nullptr) {
       RunnerOptions options = options_;
       options.coverage = false;

@@ -10,6 +10,7 @@
 #include "fzt/agent/raw.h"
 #include "fzt/exec/process_internal.h"
 #include "fzt/exec/procfs_internal.h"
+#include "fzt/exec/tracer_internal.h"
 
 namespace fzt {
 namespace {
@@ -153,17 +154,16 @@ bool Process::over_memory_limit() const {
 
 Execution Process::stop_at_limit(Event limit, int signal, int channel, std::size_t skipped) {
   const std::vector<pid_t> tree = process_tree(pid_);
+  std::string samples;
   if (signal != 0 && tree.size() > skipped) {
     const auto first = tree.begin() + static_cast<std::ptrdiff_t>(skipped);
     const auto busy = std::find_if(first, tree.end(), running_thread);
-    const pid_t stuck = busy != tree.end() ? *busy : *first;
-    const pid_t thread = running_thread(stuck);
-    tgkill(stuck, thread != 0 ? thread : stuck, signal);
+    samples = sample_and_signal(busy != tree.end() ? *busy : *first, signal);
     memory_limit_ *= 2;
     await(channel, Clock::now() + 500ms);
   }
   return {.end = limit == Event::timed_out ? Execution::End::timed_out : Execution::End::out_of_memory,
-          .output = take_output()};
+          .output = take_output() + samples};
 }
 
 void Process::drain() {

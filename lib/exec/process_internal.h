@@ -38,9 +38,9 @@ class Process {
   /// Waits until `channel` (or -1) is readable or the target ends or reaches a limit. Throws Interrupted.
   Event await(int channel, Clock::time_point deadline);
 
-  /// After a limit was reached: sends `signal` to the stuck thread, gives it a moment to print its stack,
-  /// and returns the execution. `skipped` is how many processes, from the top, are not the target's.
-  /// The object is then good only for destruction.
+  /// After a limit was reached: samples the stuck thread and sends it `signal`, gives it a moment to print
+  /// its stack, and returns the execution. `skipped` is how many processes, from the top, are not the
+  /// target's. The object is then good only for destruction.
   Execution stop_at_limit(Event limit, int signal, int channel = -1, std::size_t skipped = 0);
 
   pid_t pid() const { return pid_; }

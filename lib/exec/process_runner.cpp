@@ -4,7 +4,6 @@
 #include "fzt/exec/process_internal.h"
 #include "fzt/exec/procfs_internal.h"
 #include "fzt/exec/runners_internal.h"
-#include "fzt/exec/tracer_internal.h"
 
 namespace fzt {
 namespace {
@@ -42,16 +41,11 @@ class ProcessRunner : public Runner {
 
  private:
   Execution stop(Process& process, Process::Event limit, const RunLimits& limits) const {
-    if (!limits.want_stack) return process.stop_at_limit(limit, 0);
-    if (target_.preloadable) {
-      const std::size_t wrappers = target_.wrapper ? process_tree(process.pid()).size() - 1 : 0;
-      return process.stop_at_limit(limit, agent::kSampleSignal, -1, wrappers);
-    }
-    if (target_.go_runtime) return process.stop_at_limit(limit, SIGQUIT);
-    const std::string samples = sample_stacks(process.pid());
-    Execution execution = process.stop_at_limit(limit, 0);
-    execution.output += samples;
-    return execution;
+    const int signal = !limits.want_stack                           ? 0
+                       : target_.go_runtime && !target_.preloadable ? SIGQUIT
+                                                                    : agent::kSampleSignal;
+    return process.stop_at_limit(limit, signal, -1,
+                                 target_.wrapper ? process_tree(process.pid()).size() - 1 : 0);
   }
 
   const Target& target_;

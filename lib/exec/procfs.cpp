@@ -55,6 +55,12 @@ pid_t running_thread(pid_t pid) {
   return busiest;
 }
 
+std::vector<pid_t> thread_ids(pid_t pid) {
+  std::vector<pid_t> ids;
+  for (const fs::path& thread : threads_of(pid)) ids.push_back(std::stoi(thread.filename()));
+  return ids;
+}
+
 std::vector<MappedFile> mapped_files(pid_t pid) {
   static const RE2 file_start(R"(([0-9a-f]+)-\S+ \S+ 0+ \S+ \S+ +(/.*))", RE2::Latin1);
   std::vector<MappedFile> files;

@@ -15,6 +15,8 @@ std::uint64_t resident_bytes(pid_t pid);
 /// A thread that is using the CPU; 0 if all are waiting.
 pid_t running_thread(pid_t pid);
 
+std::vector<pid_t> thread_ids(pid_t pid);
+
 struct MappedFile {
   std::string path;
   /// Where the file's first byte is.

@@ -5,10 +5,12 @@
 #include <sys/wait.h>
 
 #include <cstring>
+#include <deque>
 #include <future>
 #include <memory>
 
 #include "fzt/agent/protocol.h"
+
 #include "fzt/exec/procfs_internal.h"
 #include "fzt/exec/tracer_internal.h"
 
@@ -18,21 +20,25 @@ namespace {
 /// Unwinds another process's threads.
 class Unwinder {
  public:
-  /// If `stopped`, the caller is tracing the threads and has stopped them.
-  Unwinder(pid_t pid, bool stopped) : session_(dwfl_begin(&kCallbacks), dwfl_end) {
+  /// The caller traces the threads, and stops each before its record is taken.
+  explicit Unwinder(pid_t pid) : session_(dwfl_begin(&kCallbacks), dwfl_end) {
     dwfl_linux_proc_report(session_.get(), pid);
     dwfl_report_end(session_.get(), nullptr, nullptr);
-    dwfl_linux_proc_attach(session_.get(), pid, stopped);
+    dwfl_linux_proc_attach(session_.get(), pid, true);
   }
 
   std::string record(pid_t thread, std::string_view kind, std::uint64_t address) {
     frames_.clear();
     depth_ = 0;
+    return_address_ = 0;
     dwfl_getthread_frames(session_.get(), thread, add_frame, this);
     return frames_.empty()
                ? ""
                : fmt::format("\n==0==ERROR: fzt: {} on address {:#x}\n{}", kind, address, frames_);
   }
+
+  /// Where the last record's innermost function returns to; 0 if unknown.
+  std::uint64_t return_address() const { return return_address_; }
 
  private:
   /// Unwinding needs no debug file, and the standard search for one may ask a server.
@@ -47,6 +53,7 @@ class Unwinder {
     Dwarf_Addr pc = 0;
     bool interrupted = false;
     if (!dwfl_frame_pc(frame, &pc, &interrupted)) return DWARF_CB_ABORT;
+    if (self.depth_ == 1) self.return_address_ = pc;
     if (!interrupted) --pc;
     Dwfl_Module* module = dwfl_addrmodule(self.session_.get(), pc);
     GElf_Addr bias = 0;
@@ -62,6 +69,61 @@ class Unwinder {
   std::unique_ptr<Dwfl, void (*)(Dwfl*)> session_;
   std::string frames_;
   int depth_ = 0;
+  std::uint64_t return_address_ = 0;
+};
+
+/// One thread, which runs only when told to.
+class HeldThread {
+ public:
+  HeldThread(const HeldThread&) = delete;
+  explicit HeldThread(pid_t thread) : thread_(thread), held_(ptrace(PTRACE_SEIZE, thread, nullptr, 0L) == 0) {
+    if (held_) await_stop({});
+  }
+  ~HeldThread() {
+    if (!held_) return;
+    break_at(0);
+    ptrace(PTRACE_DETACH, thread_, nullptr, 0L);
+  }
+
+  pid_t id() const { return thread_; }
+  bool held() const { return held_; }
+  bool was_in_system_call() const {
+    return ptrace(PTRACE_PEEKUSER, thread_, offsetof(user, regs.orig_rax), nullptr) >= 0;
+  }
+
+  /// A hardware breakpoint, which leaves the code and the other threads alone; 0 for none.
+  void break_at(std::uint64_t address) const {
+    ptrace(PTRACE_POKEUSER, thread_, offsetof(user, u_debugreg[0]), address);
+    ptrace(PTRACE_POKEUSER, thread_, offsetof(user, u_debugreg[7]), address != 0 ? 1L : 0L);
+  }
+
+  /// True if it reached the breakpoint.
+  bool run_for(std::chrono::microseconds time) {
+    ptrace(PTRACE_CONT, thread_, nullptr, 0L);
+    return await_stop(std::chrono::steady_clock::now() + time);
+  }
+
+ private:
+  bool await_stop(std::chrono::steady_clock::time_point deadline) {
+    for (bool asked = false;;) {
+      int status = 0;
+      const pid_t changed = waitpid(thread_, &status, __WALL | (asked ? 0 : WNOHANG));
+      if (changed == 0) {
+        std::this_thread::sleep_for(std::chrono::microseconds(40));
+        asked = std::chrono::steady_clock::now() >= deadline;
+      } else if (changed < 0 ? errno != EINTR : !WIFSTOPPED(status)) {
+        return held_ = false;
+      } else if (changed > 0 && WSTOPSIG(status) == SIGTRAP) {
+        return status >> 16 == 0;
+      } else if (changed > 0) {
+        ptrace(PTRACE_CONT, thread_, nullptr, static_cast<long>(WSTOPSIG(status)));
+      }
+      if (asked) ptrace(PTRACE_INTERRUPT, thread_, nullptr, 0L);
+    }
+  }
+
+  pid_t thread_;
+  bool held_;
 };
 
 bool is_fatal_signal(int signal) {
@@ -76,7 +138,7 @@ std::string record_of_signal(pid_t thread, int signal) {
   ptrace(PTRACE_GETREGS, thread, nullptr, &registers);
   const std::uint64_t address = agent::fault_address(info);
   const bool overflow = signal == SIGSEGV && agent::near_stack_pointer(address, registers.rsp);
-  return Unwinder(thread, true).record(thread, overflow ? "stack-overflow" : sigabbrev_np(signal), address);
+  return Unwinder(thread).record(thread, overflow ? "stack-overflow" : sigabbrev_np(signal), address);
 }
 
 /// Runs on a thread of its own, whose only children are the processes it traces.
@@ -93,16 +155,40 @@ std::string follow(pid_t keeper) {
   return record;
 }
 
+std::string sample_stacks(pid_t pid, HeldThread& thread, bool busy) {
+  using namespace std::chrono_literals;
+  Unwinder unwinder(pid);
+  std::string records = unwinder.record(thread.id(), "sample", 0);
+  for (int left = 40; left > 0 && busy && thread.held(); --left) {
+    thread.run_for(50us);
+    records += unwinder.record(thread.id(), "sample", 0);
+  }
+  for (int left = 64; left > 0 && busy && thread.held() && unwinder.return_address() != 0; --left) {
+    thread.break_at(unwinder.return_address());
+    // A stop that was asked for earlier may still come first.
+    if (!thread.run_for(20ms) && !(thread.held() && thread.run_for(20ms))) break;
+    records += unwinder.record(thread.id(), "sample", 0);
+  }
+  return records;
+}
+
 }  // namespace
 
-std::string sample_stacks(pid_t pid) {
-  const pid_t busy = running_thread(pid);
-  Unwinder unwinder(pid, false);
-  std::string records;
-  for (int left = busy != 0 ? 200 : 1; left > 0; --left) {
-    records += unwinder.record(busy != 0 ? busy : pid, "sample", 0);
-    std::this_thread::sleep_for(std::chrono::microseconds(50));
+std::string sample_and_signal(pid_t pid, int signal) {
+  const pid_t running = running_thread(pid);
+  // The others are held too, or Go's scheduler would move the work to one of them.
+  std::deque<HeldThread> threads;
+  HeldThread* chosen = nullptr;
+  for (const pid_t id : thread_ids(pid)) {
+    HeldThread& thread = threads.emplace_back(id);
+    const auto merit = [&](const HeldThread& one) {
+      return std::pair(one.held() && !one.was_in_system_call(), one.id() == running);
+    };
+    if (chosen == nullptr || merit(thread) > merit(*chosen)) chosen = &thread;
   }
+  if (chosen == nullptr) return {};
+  std::string records = chosen->held() ? sample_stacks(pid, *chosen, running != 0) : "";
+  tgkill(pid, chosen->id(), signal);
   return records;
 }
 

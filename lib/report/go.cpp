@@ -8,6 +8,7 @@
 
 #include "fzt/base/text.h"
 #include "fzt/report/dialects_internal.h"
+#include "fzt/report/names.h"
 
 namespace fzt {
 namespace {
@@ -36,14 +37,12 @@ constexpr KindSign kGoKinds[] = {
 /// The frame whose function is on lines[i] and whose file is on the next.
 std::optional<Frame> go_frame_at(Lines lines, std::size_t i) {
   static const RE2 source(R"(\s*(.+\.(?:go|s)):(\d+)(?: .*)?)");
-  static const RE2 call(R"(\s*(?:created by )?(?:\S*/)?([^\s/]+?)(?:\([^()]*\)| in goroutine \d+)?)");
-  static const RE2 type_arguments(R"(\[.*\])");
+  static const RE2 call(R"(\s*(?:created by )?(\S+?)(?:\([^()]*\)| in goroutine \d+)?)");
   Frame frame;
   if (i + 1 >= lines.size() || !RE2::FullMatch(lines[i + 1], source, &frame.file, &frame.line))
     return std::nullopt;
-  std::string text(lines[i]);
-  if (contains(text, "[")) RE2::GlobalReplace(&text, type_arguments, "");
-  if (!RE2::FullMatch(text, call, &frame.function)) return std::nullopt;
+  if (!RE2::FullMatch(lines[i], call, &frame.function)) return std::nullopt;
+  frame.function = plain_go_name(frame.function);
   return frame;
 }
 
@@ -146,7 +145,8 @@ void find_go_test_failures(Lines lines, std::vector<Mention>& found) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     LoggedLine line;
     if (contains(lines[i], "--- FAIL: ")) {
-      if (failed && !open.report.logged.empty()) close(i);
+      const bool is_subtest = i > 0 && contains(lines[i - 1], "--- FAIL: ");
+      if (failed && !is_subtest) close(i);
       if (!failed && open.report.logged.empty()) open.first = i;
       failed = true;
       open.end = i + 1;

@@ -73,6 +73,13 @@ std::string plain_function_name(std::string_view name) {
   return plain.empty() ? std::string(name) : plain;
 }
 
+std::string plain_go_name(std::string_view name) {
+  static const RE2 type_arguments(R"(\[.*\]|\.abi0$)");
+  std::string plain(name);
+  RE2::GlobalReplace(&plain, type_arguments, "");
+  return std::string(base_name(plain));
+}
+
 bool is_runtime_module(std::string_view path) {
   static const RE2 runtime(
       R"((?:lib(?:c|m|dl|rt|pthread|stdc\+\+|c\+\+|c\+\+abi|gcc_s|unwind|(?:a|l|t|ub|hwa)san|fzt-agent)(?:-[\d.]+)?|)"

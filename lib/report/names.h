@@ -10,6 +10,9 @@ namespace fzt {
 /// numbering of lambdas. "int (anonymous namespace)::Box<int>::get() const" gives "Box::get".
 std::string plain_function_name(std::string_view name);
 
+/// A Go name without its import path and type arguments: "example.com/a/b.(*T[int]).F" gives "b.(*T).F".
+std::string plain_go_name(std::string_view name);
+
 /// Whether a path is that of the C or C++ library, the loader, a sanitizer's runtime or fzt's agent.
 bool is_runtime_module(std::string_view path);
 

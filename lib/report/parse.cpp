@@ -195,10 +195,11 @@ std::vector<CrashReport> parse_log(std::string_view log) {
     };
     if (mention.role == Role::test_failure) {
       // A test that panics or races fails too; that is one failure.
-      const auto explains = [&](std::size_t other) { return nearby(other) && is_go(found[other]); };
-      const bool own_message = std::ranges::any_of(
-          mention.report.logged, [](const LoggedLine& line) { return line.place.file != "testing.go"; });
-      if (!own_message && (explains(i + 1) || explains(i - 1) || !mention.report.logged.empty())) continue;
+      const bool panics = nearby(i + 1) && found[i + 1].role == Role::panic && is_go(found[i + 1]);
+      const auto races = [](const LoggedLine& line) {
+        return line.message.starts_with("race detected during");
+      };
+      if (panics || std::ranges::any_of(mention.report.logged, races)) continue;
     }
     const bool ends_in_abort = mention.role == Role::panic && nearby(i + 1) && is_abort(found[i + 1].report);
     if (ends_in_abort) adopt_stack(mention, found[++i]);

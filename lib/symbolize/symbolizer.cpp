@@ -77,6 +77,7 @@ struct Symbolizer::State {
       const std::string file = known(line.Line != 0 ? line.FileName : line.StartFileName);
       stack[i].function =
           plain_function_name(declared && !mangled ? facts[i].qualified_name : llvm::demangle(linked));
+      if (file.ends_with(".go") || linked.starts_with("runtime.")) stack[i].function = plain_go_name(linked);
       stack[i].file = fs::path(file).lexically_normal();
       stack[i].line = line.Line;
       stack[i].function_line = line.StartLine;

@@ -22,7 +22,8 @@ CommandResult fzt(const Words& arguments, const CommandOptions& options) {
 std::string must_run(const Words& argv, const CommandOptions& options) {
   const CommandResult result = run_command(argv, options);
   if (result.status != 0) {
-    throw Error(fmt::format("{}: exit {}\n{}{}", shell_command(argv), result.status, result.out, result.err));
+    throw Error(fmt::format("{}: exit {}\n{}{}", shell_command(argv), result.status, result.out,
+                            result.err.substr(0, 4000)));
   }
   return result.out;
 }
@@ -67,6 +68,8 @@ std::string target(const std::string& source, Build build, const Words& flags) {
   } else {
     command = {cpp ? "g++" : "gcc", "-xc", source_path("testdata/targets/main.c"), "-xnone"};
     if (build == Build::asan) command.push_back("-fsanitize=address");
+    // g++ leaves its library out after -xc.
+    if (cpp) command.insert(command.end(), {"-Wl,--no-as-needed", "-lstdc++"});
   }
   command.insert(command.end(),
                  {"-g", "-O1", "-fno-omit-frame-pointer", source_path("testdata/targets/" + source)});

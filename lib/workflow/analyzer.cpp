@@ -10,10 +10,14 @@ namespace {
 /// Cuts `stack` to the frames that `sample` was also in: the calls that did not return in between.
 void keep_common_frames(Stack& stack, const Stack& sample) {
   auto ours = stack.rbegin();
-  for (auto theirs = sample.rbegin(); ours != stack.rend() && theirs != sample.rend(); ++theirs) {
-    if (ours->function != theirs->function || ours->module != theirs->module) break;
-    const bool same_call = ours->line == theirs->line &&
-                           (ours->line != 0 || !ours->file.empty() || ours->offset == theirs->offset);
+  auto theirs = sample.rbegin();
+  // Go leaves this frame out of the stacks that it prints.
+  if (theirs != sample.rend() && ours != stack.rend() && theirs->function == "runtime.goexit" &&
+      ours->function != theirs->function)
+    ++theirs;
+  for (; ours != stack.rend() && theirs != sample.rend() && ours->function == theirs->function; ++theirs) {
+    const bool same_call =
+        ours->line == theirs->line && (!ours->file.empty() || ours->offset == theirs->offset);
     ++ours;
     if (!same_call) break;
   }

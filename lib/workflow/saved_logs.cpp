@@ -17,10 +17,23 @@
 namespace fzt {
 namespace {
 
+bool has_log_name(const Input& input) {
+  static const RE2 log_name(R"((?i)\.(?:log|out|output|err|stderr|json)$)");
+  return RE2::PartialMatch(input.path, log_name);
+}
+
 bool may_be_log(const Input& input) {
-  static const RE2 log_name(R"((?i)\.(?:log|txt|out|output|err|stderr|json)$)");
   return !go_fuzz_of(input.path) &&
-         (read_name(input.path).engine == nullptr || RE2::PartialMatch(input.path, log_name));
+         (read_name(input.path).engine == nullptr || has_log_name(input) || input.path.ends_with(".txt"));
+}
+
+bool has_target(const Input& input, TargetFinder& finder) {
+  try {
+    finder.choose(input.path);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 /// As much of it as is valid.
@@ -57,6 +70,7 @@ SavedRuns take_saved_runs(std::vector<Input>& inputs, const RunOptions& options,
   struct Reading {
     bool taken = false;
     Bytes json;
+    bool is_text = false;
   };
   std::vector<Reading> readings(inputs.size());
   SavedRuns saved;
@@ -78,9 +92,13 @@ SavedRuns take_saved_runs(std::vector<Input>& inputs, const RunOptions& options,
       readings[i] = {true, std::move(contents)};
       return;
     }
+    const bool is_text = readings[i].is_text = contents.find('\0') == Bytes::npos;
     if (!mentions_a_failure(contents) || claimed_format(contents).name() != "raw") return;
     std::vector<Crash> crashes;
-    for (CrashReport& report : parse_log(contents)) crashes.push_back(analyzer.analyze(std::move(report)));
+    for (CrashReport& report : parse_log(contents)) {
+      // A sanitized binary holds the words of a report too.
+      if (is_text || !report.stack.empty()) crashes.push_back(analyzer.analyze(std::move(report)));
+    }
     readings[i].taken = !crashes.empty();
     const std::lock_guard lock(mutex);
     for (Crash& crash : crashes)
@@ -93,10 +111,21 @@ SavedRuns take_saved_runs(std::vector<Input>& inputs, const RunOptions& options,
   });
 
   std::vector<std::pair<std::string, std::string>> reports;
-  std::vector<Input> rest;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (!readings[i].json.empty()) reports.emplace_back(inputs[i].path, std::move(readings[i].json));
-    if (!readings[i].taken) rest.push_back(std::move(inputs[i]));
+  }
+  TargetFinder finder(options);
+  const bool among_records = !reports.empty() || !saved.logs.results.empty();
+  std::vector<Input> rest;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (readings[i].taken) continue;
+    if (!among_records || !readings[i].is_text ||
+        (reports.empty() && !has_log_name(inputs[i]) && has_target(inputs[i], finder))) {
+      rest.push_back(std::move(inputs[i]));
+    } else {
+      saved.logs.results.push_back(
+          {.input = inputs[i].path, .size = inputs[i].size, .cause = "it holds no crash report"});
+    }
   }
   inputs = std::move(rest);
   if (!reports.empty()) saved.reports = merge_reports(reports);

@@ -109,24 +109,10 @@ class TriageRun {
   /// Returns the key that merged reports were made with.
   std::optional<KeyDetail> read_saved_runs(std::vector<Input>& inputs, Survey& all) {
     SavedRuns saved = take_saved_runs(inputs, options_.run, monitor_);
-    if (saved.logs.results.empty() && !saved.reports) return std::nullopt;
-    // Among logs, a file that has no target is one more log, of a run that did not fail.
-    std::erase_if(inputs, [&](const Input& input) {
-      try {
-        finder_.choose(input.path);
-        if (!input.path.ends_with(".log") && !saved.reports) return false;
-      } catch (const Error&) {
-      }
-      if (saved.reports) monitor_.note(fmt::format("passed over {}: not a report", input.path));
-      if (!saved.reports)
-        saved.logs.results.push_back(
-            {.input = input.path, .size = input.size, .cause = "it holds no crash report"});
-      return true;
-    });
     if (saved.reports && !saved.logs.results.empty()) {
       // The folders of `triage -o` hold each bug's report as text too.
-      monitor_.note(fmt::format("merging reports, so {} beside them were passed over",
-                                counted(saved.logs.results.size(), "log")));
+      monitor_.note(fmt::format("merging reports, so passing over {} beside them",
+                                counted(saved.logs.results.size(), "other file")));
     }
     const std::optional<KeyDetail> key = saved.reports ? std::optional(saved.reports->key) : std::nullopt;
     all.append(saved.reports ? survey_of(std::move(*saved.reports)) : std::move(saved.logs));
