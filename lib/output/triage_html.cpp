@@ -175,7 +175,7 @@ class TriagePage {
     std::vector<const CallPath*> paths;
     paths.reserve(bug.paths.size());
     for (const CallPath& path : bug.paths) paths.push_back(&path);
-    std::ranges::stable_partition(paths, &CallPath::is_new);
+    std::ranges::stable_sort(paths, std::greater(), &CallPath::is_new);
     paths.resize(std::min(paths.size(), kPagePaths));
     for (const CallPath* path : paths) {
       put("<details><summary><code>{}</code> <span class=soft>{}, {}</span> ", call_chain(*path),
