@@ -129,8 +129,7 @@ std::vector<InputList> other_inputs(const Findings& findings, std::size_t limit)
       std::string& line = list.lines.emplace_back(result.input);
       if (outcome == Outcome::flaky) line += ": " + failure_rate(result);
       if (!result.bug.empty()) line += ", bug " + result.bug;
-      if (outcome == Outcome::error)
-        line = result.cause.starts_with(line) ? result.cause : line + ": " + result.cause;
+      if (outcome == Outcome::error) line += ": " + result.cause;
     }
     list.omitted = count - list.lines.size();
   }
