@@ -52,6 +52,7 @@ Program::Program() : app_("Minimize, triage, convert and replay fuzzing inputs."
   app_.set_help_flag("-h,--help", "Print this help");
   // The subcommands, in the order of the help.
   add_minimize(*this);
+  add_explain(*this);
   add_triage(*this);
   add_replay(*this);
   add_distill(*this);

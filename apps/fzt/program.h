@@ -48,6 +48,7 @@ void add_jobs_option(CLI::App& command, unsigned& jobs);
 
 // Each subcommand's file defines one of these, which Program's constructor calls.
 void add_minimize(Program& program);
+void add_explain(Program& program);
 void add_triage(Program& program);
 void add_replay(Program& program);
 void add_distill(Program& program);

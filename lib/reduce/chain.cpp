@@ -2,19 +2,23 @@
 #include <map>
 #include <tuple>
 
+#include "fzt/reduce/alphabet_internal.h"
 #include "fzt/reduce/chain_internal.h"
 
 namespace fzt::reducer {
 namespace {
 
-/// Guesses are compared on their first records; the best are then followed further.
-constexpr std::size_t kRecordsToJudge = 48;
+/// Guesses are compared on the same first bytes of their region; the best are then followed further.
+constexpr std::size_t kBytesToJudge = 2048;
+constexpr std::size_t kRecordsToJudge = 256;
 constexpr std::size_t kRecordsToFollow = 1 << 15;
 constexpr std::size_t kChainsToKeep = 12;
 constexpr Evidence kLeastEvidence = bits(-10);
 
 /// The cost of supposing that records start `header` bytes into their region.
-Evidence cost_of_header(std::size_t header) { return header == 0 ? 0 : bits(1.5) + bits_to_pick(header); }
+Evidence cost_of_header(std::size_t header) {
+  return header == 0 ? 0 : bits(0.5) + bits_to_pick(header) * 3 / 2;
+}
 
 Evidence cost_of_notation(Notation notation) {
   return notation.width == 3 || notation.width == 8 || notation.coding == Notation::hex ? bits(5) : bits(3);
@@ -40,17 +44,22 @@ struct Lead {
   std::size_t begin;
   Evidence prior;
   Evidence evidence;
+  bool fills_region;
 };
 
 struct Trail {
   Evidence evidence = bits(-1000);
   std::size_t records = 0;
   std::size_t end = 0;
+  /// There may be more records.
+  bool goes_on = false;
 };
 
-/// Reads records from `within.begin` on, and returns the most convincing place to stop.
-Trail follow(const Noise& noise, Span within, const Framing& framing, Evidence prior, std::size_t most,
+/// Reads records from `begin` on, and returns the most convincing place to stop. Only with a `chain` to
+/// fill does it read further than judging needs.
+Trail follow(const Noise& noise, Span region, std::size_t begin, const Framing& framing, Evidence prior,
              Chain* chain = nullptr) {
+  Span within{begin, region.end};
   Trail best;
   std::optional<Record> record = read_record(noise.bytes(), within, framing);
   if (!record) return best;
@@ -60,8 +69,12 @@ Trail follow(const Noise& noise, Span within, const Framing& framing, Evidence p
     within.begin = record->whole.end;
     if (chain != nullptr) chain->records.push_back(*record);
     const Evidence evidence = tally.at_end(within.size());
-    if (evidence >= best.evidence) best = {evidence, tally.records(), within.begin};
-    if (tally.records() == most || tally.hopeless() || tally.so_far() < best.evidence - bits(40)) break;
+    const bool enough = chain != nullptr
+                            ? tally.records() == kRecordsToFollow
+                            : tally.records() == kRecordsToJudge ||
+                                  (tally.records() >= 8 && within.begin >= region.begin + kBytesToJudge);
+    if (evidence >= best.evidence) best = {evidence, tally.records(), within.begin, enough};
+    if (enough || tally.hopeless() || tally.so_far() < best.evidence - bits(40)) break;
   }
   if (chain != nullptr) {
     chain->records.resize(best.records);
@@ -111,20 +124,29 @@ class ChainFinder {
   /// A beam search for what follows each kind of tag.
   void learn_shapes(const Framing& framing, Evidence prior) {
     std::vector<Learner> beam;
-    for (std::size_t header = 0; header < std::min<std::size_t>(region_.size(), 17); ++header) {
+    for (std::size_t header = 0; header < std::min<std::size_t>(region_.size() / 2, 17); ++header) {
       const Evidence cost = prior + cost_of_header(header);
       beam.push_back({framing, Tally(framing, cost), region_.begin + header, region_.begin + header, cost});
     }
-    for (std::size_t step = 0; step < 2 * kRecordsToJudge && !beam.empty(); ++step) {
-      std::vector<Learner> next;
-      for (Learner& learner : beam) branch(learner, next);
-      std::vector<const Learner*> ranked;
-      ranked.reserve(next.size());
-      for (const Learner& learner : next) ranked.push_back(&learner);
-      std::ranges::stable_sort(ranked, std::greater{}, [](auto* learner) { return learner->tally.so_far(); });
-      ranked.resize(std::min<std::size_t>(ranked.size(), step < 12 ? 96 : 16));
-      beam.clear();
-      for (const Learner* learner : ranked) beam.push_back(*learner);
+    std::vector<Step> steps;
+    std::vector<std::pair<Evidence, std::size_t>> ranking;
+    std::vector<Learner> next;
+    for (std::size_t round = 0; round < 96 && !beam.empty(); ++round) {
+      steps.clear();
+      ranking.clear();
+      next.clear();
+      for (Learner& learner : beam) branch(learner, steps);
+      for (std::size_t i = 0; i < steps.size(); ++i) ranking.emplace_back(-steps[i].tally.so_far(), i);
+      std::ranges::sort(ranking);
+      ranking.resize(std::min<std::size_t>(ranking.size(), round < 12 ? 64 : 12));
+      for (const auto& [against, index] : ranking) {
+        if (against > ranking.front().first + bits(14)) break;
+        const Step& step = steps[index];
+        next.push_back(
+            {step.from->framing, step.tally, step.from->begin, step.end, step.from->prior + step.cost});
+        shape_at(next.back().framing, step.from->at) = step.shape;
+      }
+      beam.swap(next);
     }
     for (const Learner& learner : beam) consider(learner.framing, learner.begin, learner.prior);
   }
@@ -132,9 +154,7 @@ class ChainFinder {
   /// Whether some chain is so good that a wider search would be wasted.
   bool convinced(Evidence enough) const {
     return std::ranges::any_of(leads_, [&](const auto& entry) {
-      const Lead& lead = entry.second;
-      const auto [begin, end, records, low_byte] = entry.first;
-      return lead.evidence >= enough && (end == region_.end || records == kRecordsToJudge);
+      return entry.second.evidence >= enough && entry.second.fills_region;
     });
   }
 
@@ -151,7 +171,7 @@ class ChainFinder {
       };
       if (std::ranges::count_if(chains, shares_start) >= 3) continue;
       Chain& chain = chains.emplace_back(Chain{lead->framing});
-      follow(noise_, {lead->begin, region_.end}, lead->framing, lead->prior, kRecordsToFollow, &chain);
+      follow(noise_, region_, lead->begin, lead->framing, lead->prior, &chain);
       if (chains.size() == kChainsToKeep) break;
     }
     return chains;
@@ -166,35 +186,46 @@ class ChainFinder {
     Evidence prior;
   };
 
-  /// Extends a learner by one record, in every way that its tag allows.
-  void branch(Learner& learner, std::vector<Learner>& next) {
-    const auto extend = [&](Evidence cost) {
+  /// A learner, one record further.
+  struct Step {
+    const Learner* from;
+    Shape shape;
+    Evidence cost;
+    Tally tally;
+    std::size_t end;
+  };
+
+  Shape& shape_at(Framing& framing, std::size_t tag) const {
+    return framing.shapes[bytes_[tag] & framing.shape_bits];
+  }
+
+  /// Reads one more record in every way that its tag allows. A learner that cannot go on is judged.
+  void branch(Learner& learner, std::vector<Step>& steps) {
+    const std::size_t before = steps.size();
+    const auto step = [&](Shape shape, Evidence cost) {
+      shape_at(learner.framing, learner.at) = shape;
       const std::optional<Record> record = read_record(bytes_, {learner.at, region_.end}, learner.framing);
       if (!record) return;
       Tally tally = learner.tally;
       tally.charge(cost);
       tally.add(noise_, *record);
-      if (tally.hopeless()) return;
-      next.push_back({learner.framing, tally, learner.begin, record->whole.end, learner.prior + cost});
+      if (!tally.hopeless()) steps.push_back({&learner, shape, cost, tally, record->whole.end});
     };
-    // Each set of shapes is judged once, when it is about to be outgrown.
-    const auto judge = [&] {
-      if (learner.tally.at_end(region_.end - learner.at) < kLeastEvidence) return;
-      consider(learner.framing, learner.begin, learner.prior);
-    };
-    if (learner.at == region_.end) return judge();
-    Shape& shape = learner.framing.shapes[bytes_[learner.at] & learner.framing.shape_bits];
-    if (shape != Shape::unknown) {
-      const std::size_t before = next.size();
-      extend(0);
-      if (next.size() == before) judge();
-      return;
+    if (learner.at < region_.end) {
+      if (const Shape known = shape_at(learner.framing, learner.at); known != Shape::unknown) {
+        step(known, 0);
+      } else {
+        step(Shape::sized, bits(1.5));
+        step(Shape::varint, bits(2.5));
+        for (const Shape fixed :
+             {Shape::fixed4, Shape::fixed8, Shape::fixed1, Shape::fixed2, Shape::nothing}) {
+          step(fixed, bits(3.5));
+        }
+        shape_at(learner.framing, learner.at) = Shape::unknown;
+      }
     }
-    judge();
-    for (const Shape guess : {Shape::sized, Shape::varint, Shape::fixed4, Shape::fixed8, Shape::fixed1,
-                              Shape::fixed2, Shape::nothing}) {
-      shape = guess;
-      extend(guess == Shape::sized ? bits(1.5) : guess == Shape::varint ? bits(2.5) : bits(3.5));
+    if (steps.size() == before && learner.tally.at_end(region_.end - learner.at) >= kLeastEvidence) {
+      consider(learner.framing, learner.begin, learner.prior);
     }
   }
 
@@ -215,12 +246,11 @@ class ChainFinder {
   }
 
   void consider(const Framing& framing, std::size_t begin, Evidence prior) {
-    const Span within{begin, region_.end};
-    const Trail trail = follow(noise_, within, framing, prior, kRecordsToJudge);
+    const Trail trail = follow(noise_, region_, begin, framing, prior);
     if (trail.evidence < kLeastEvidence) return;
-    const std::optional<Record> first = read_record(bytes_, within, framing);
+    const std::optional<Record> first = read_record(bytes_, {begin, region_.end}, framing);
     if (!first) return;
-    const Lead lead{framing, begin, prior, trail.evidence};
+    const Lead lead{framing, begin, prior, trail.evidence, trail.goes_on || trail.end == region_.end};
     Lead& rival =
         leads_.try_emplace({begin, trail.end, trail.records, first->length.low_byte()}, lead).first->second;
     if (lead.evidence > rival.evidence) rival = lead;
@@ -265,6 +295,20 @@ void add_scattered_chains(const Noise& noise, Span region, std::vector<Chain>& c
   for (const ByteView after : {":", ":\"", "\r\n"}) add({Notation::decimal}, after);
 }
 
+/// A fixed trailer passes for the start of the next record's tag, and so the chain stops just short of its
+/// region's end. Returns the framing that puts it right.
+std::optional<Framing> with_trailer(ByteView bytes, Span region, const Chain& chain) {
+  const ByteView rest = Span{chain.span().end, region.end}.of(bytes);
+  Framing framing = chain.framing;
+  if (rest.empty() || rest.size() > framing.lead || framing.shape_bits != 0 || framing.align > 1 ||
+      chain.records.size() < 2 || !chain.records.back().whole.of(bytes).starts_with(rest)) {
+    return std::nullopt;
+  }
+  framing.lead -= rest.size();
+  framing.extra = static_cast<std::int8_t>(framing.extra + rest.size());
+  return framing;
+}
+
 }  // namespace
 
 std::vector<Chain> find_chains(const Noise& noise, Span region, const std::vector<Framing>& known,
@@ -275,17 +319,38 @@ std::vector<Chain> find_chains(const Noise& noise, Span region, const std::vecto
   if (thorough || !finder.convinced(bits(16))) {
     for (const Notation notation : kNotations) finder.try_notation(notation);
   }
-  if (!finder.convinced(bits(thorough ? 200 : 40))) {
+  // Shapes can only be learned from many records, and text has none.
+  const ByteView sample = region.of(noise.bytes()).substr(0, 256);
+  if (region.size() >= 32 && !std::ranges::all_of(sample, is_ascii_text) &&
+      !finder.convinced(bits(thorough ? 100 : 40))) {
     finder.learn_shapes({.notation = {Notation::varint}, .lead = 1, .shape_bits = 0x07}, bits(2));
     for (const Notation notation : kNotations) {
-      if (!thorough || notation.is_text() || cost_of_notation(notation) > bits(3)) continue;
+      if (!thorough || region.size() < 64 || notation.is_text() || cost_of_notation(notation) > bits(3))
+        continue;
       finder.learn_shapes({.notation = notation, .lead = 1, .shape_bits = 0xff}, bits(5));
     }
   }
   std::vector<Chain> chains = finder.chains();
+  if (const auto better = chains.empty() ? std::nullopt : with_trailer(noise.bytes(), region, chains[0])) {
+    ChainFinder again(noise, region);
+    again.try_known(*better);
+    if (std::vector<Chain> found = again.chains(); !found.empty()) {
+      found[0].evidence = chains[0].evidence + bits(4);
+      chains.push_back(std::move(found[0]));
+    }
+  }
   if (thorough) add_scattered_chains(noise, region, chains);
   std::ranges::stable_sort(chains, std::greater{}, &Chain::evidence);
   return chains;
+}
+
+std::vector<Record> descendant_records(const Noise& noise, const Record& parent, const Framing& framing) {
+  std::vector<Record> found = nested_records(noise, parent, framing);
+  for (std::size_t i = 0; i < found.size() && found.size() < 512; ++i) {
+    const std::vector<Record> children = nested_records(noise, found[i], framing);
+    found.insert(found.end(), children.begin(), children.end());
+  }
+  return found;
 }
 
 std::vector<Record> nested_records(const Noise& noise, const Record& parent, const Framing& framing) {
@@ -295,13 +360,12 @@ std::vector<Record> nested_records(const Noise& noise, const Record& parent, con
   Evidence best = bits(-2);
   std::optional<std::size_t> best_header;
   for (std::size_t header = 0; header < std::min<std::size_t>(body.size(), 17); ++header) {
-    const Trail trail =
-        follow(noise, {body.begin + header, body.end}, framing, cost_of_header(header), kRecordsToJudge);
-    const bool fills = body.end - trail.end <= longest_trailer || trail.records == kRecordsToJudge;
+    const Trail trail = follow(noise, body, body.begin + header, framing, cost_of_header(header));
+    const bool fills = body.end - trail.end <= longest_trailer || trail.goes_on;
     if (fills && trail.evidence > best) std::tie(best, best_header) = std::pair(trail.evidence, header);
   }
   Chain chain;
-  if (best_header) follow(noise, {body.begin + *best_header, body.end}, framing, 0, kRecordsToFollow, &chain);
+  if (best_header) follow(noise, body, body.begin + *best_header, framing, 0, &chain);
   return std::move(chain.records);
 }
 

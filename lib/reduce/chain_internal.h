@@ -25,6 +25,9 @@ enum class Effort : std::uint8_t { quick, thorough };
 std::vector<Chain> find_chains(const Noise& noise, Span region, const std::vector<Framing>& known,
                                Effort effort);
 
+/// The nearest few hundred records nested in `parent`, parents before their children.
+std::vector<Record> descendant_records(const Noise& noise, const Record& parent, const Framing& framing);
+
 /// The records of the same framing that fill the body of `parent`, if any do.
 std::vector<Record> nested_records(const Noise& noise, const Record& parent, const Framing& framing);
 

@@ -77,11 +77,18 @@ void Tally::add(const Noise& noise, const Record& record) {
     const Evidence evidence = noise.of_number(record.length);
     of_lengths_ += records_ == 1 ? std::min(evidence, bits(4) + evidence / 4) : evidence;
   }
-  const std::size_t tag_end = tags_lead_ ? std::min(record.length.at.begin, record.whole.begin + 4)
-                                         : std::min(record.body.end, record.body.begin + 1);
-  for (std::size_t at = tags_lead_ ? record.whole.begin : record.body.begin; at < tag_end; ++at) {
-    of_tags_ += of_tag(noise, at);
+  // Digits need a delimiter, which is no tag.
+  const bool delimited = record.length.notation.is_text() && !record.body.empty();
+  if (delimited) {
+    const char delimiter = noise.bytes()[record.body.begin];
+    if (records_ > 1) of_lengths_ += delimiter == delimiter_ ? noise.surprise(record.body.begin) : bits(-4);
+    delimiter_ = delimiter;
   }
+  const Span tag =
+      tags_lead_
+          ? Span{record.whole.begin, std::min(record.length.at.begin, record.whole.begin + 4)}
+          : Span{record.body.begin, std::min(record.body.end, record.body.begin + (delimited ? 0 : 1))};
+  for (std::size_t at = tag.begin; at < tag.end; ++at) of_tags_ += of_tag(noise, at);
   for (std::size_t at = record.body.end; at < record.whole.end; ++at) {
     of_lengths_ += noise.bytes()[at] == 0 ? noise.surprise(at) : bits(-3);
   }

@@ -58,6 +58,7 @@ class Tally {
   Evidence of_lengths_;
   Evidence of_tags_ = 0;
   bool tags_lead_;
+  char delimiter_ = 0;
   std::bitset<256> tags_;
   std::size_t distinct_tags_;
   std::size_t tag_bytes_;

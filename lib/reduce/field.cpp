@@ -98,7 +98,10 @@ Field moved_field(const Mender::Survivor& now, const Shift& shift, std::size_t t
 }  // namespace
 
 void add_field(Fields& fields, Field field) {
-  std::erase_if(fields, [&](const Field& other) { return other.number.at.overlaps(field.number.at); });
+  const auto clashes = [&](const Field& other) { return other.number.at.overlaps(field.number.at); };
+  const auto prevails = [&](const Field& other) { return other.is_checksum() && clashes(other); };
+  if (!field.is_checksum() && std::ranges::any_of(fields, prevails)) return;
+  std::erase_if(fields, clashes);
   const auto rank = [](const Field& of) { return std::pair(of.is_checksum(), of.covers.size()); };
   const auto place = std::ranges::upper_bound(fields, rank(field), {}, rank);
   fields.insert(place, std::move(field));

@@ -32,7 +32,7 @@ struct Field {
 /// In the order of repair: lengths before checksums, and inner before outer.
 using Fields = std::vector<Field>;
 
-/// Adds a field in its place, instead of any that lies on the same bytes.
+/// Adds a field in its place, instead of any on the same bytes. A checksum gives way only to another.
 void add_field(Fields& fields, Field field);
 
 /// `bytes` after a settled edit, with every field that the edit does not itself touch made right again.

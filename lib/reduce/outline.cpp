@@ -113,13 +113,15 @@ class GroupMatcher {
 /// How firmly two neighbouring tokens are parted. Of two line breaks, the one less indented is firmer.
 using Parting = std::pair<List::Separator, std::ptrdiff_t>;
 
-Parting parting_between(ByteView bytes, Span left, Span right) {
+/// In a `table`, a comma at the end of a line marks an empty cell rather than a list that goes on.
+Parting parting_between(ByteView bytes, Span left, Span right, bool table) {
   const ByteView gap = Span{left.end, right.begin}.of(bytes);
   const char last = bytes[left.end - 1];
   const char next = bytes[right.begin];
   const std::size_t line_break = gap.rfind('\n');
   const auto indent = static_cast<std::ptrdiff_t>(gap.size() - line_break);
   const bool ends_statement = last == ';' || (last == '}' && is_word(next));
+  if (table && line_break != ByteView::npos && !ends_statement) return {List::line, -indent};
   if (next == ';' || (next == ',' && last != ',')) return {List::nothing, 0};
   if (last == ',') return {List::comma, 0};
   if (line_break != ByteView::npos)
@@ -202,10 +204,11 @@ List Outline::split(Span span) const {
   if (token.empty()) return {};
   const std::size_t begin = token.begin;
   Parting firmest{List::nothing, 0};
+  const bool table = std::ranges::binary_search(texts_, span.begin, {}, &Span::begin);
   std::vector<Span> items{token};
   for (Span next = first_token({token.end, span.end}); !next.empty();
        next = first_token({next.end, span.end})) {
-    const Parting parting = parting_between(bytes_, token, next);
+    const Parting parting = parting_between(bytes_, token, next, table);
     if (parting > firmest) {
       firmest = parting;
       items = {{begin, token.end}};
@@ -216,6 +219,12 @@ List Outline::split(Span span) const {
     }
     items.back().end = next.end;
     token = next;
+  }
+  if (firmest.first <= List::comma && token.of(bytes_) == "," && token.begin > begin) {
+    if (firmest.first < List::comma) items = {{begin, token.end}};
+    --items.back().end;
+    items.push_back({token.end, token.end});
+    firmest.first = List::comma;
   }
   return {firmest.first, std::move(items)};
 }

@@ -16,12 +16,17 @@ constexpr std::size_t kShortInput = 256;
 void slide_window(Draft& draft, std::size_t width, std::size_t closers = 0) {
   const ByteView bytes = draft.bytes();
   const std::size_t end = bytes.size() - closers;
-  const bool has_fields = !draft.knowledge().fields.empty();
+  const Fields& fields = draft.knowledge().fields;
   for (std::size_t from = 0; from + width <= end;) {
     const auto found = draft.first(end - width - from + 1, [&](std::size_t index) -> std::optional<Proposal> {
       const Span window{from + index, from + index + width};
-      const bool same_as_last = index > 0 && !has_fields && bytes[window.begin - 1] == bytes[window.end - 1];
-      if (same_as_last || !draft.intact(window)) return std::nullopt;
+      const bool same_as_last =
+          index > 0 && fields.empty() && bytes[window.begin - 1] == bytes[window.end - 1];
+      const auto spoils = [&](const Field& field) {
+        return window.overlaps(field.number.at) &&
+               !(window.contains(field.number.at) && window.contains(field.covers));
+      };
+      if (same_as_last || !draft.intact(window) || std::ranges::any_of(fields, spoils)) return std::nullopt;
       return Edit{{window}, {{end, bytes.size()}}};
     });
     if (!found || closers > 0) break;
@@ -81,9 +86,8 @@ void drop_bytes(Draft& draft) {
 void drop_windows(Draft& draft) {
   const ByteView bytes = draft.bytes();
   if (bytes.size() > kShortInput || bytes.size() < 3) return;
-  const bool text = is_mostly_text(bytes);
-  // A length in digits is a token that text passes cannot see through.
-  const bool tokens_tried = text && draft.knowledge().fields.empty();
+  // Text passes have tried every run of tokens, but without spaces or brackets they may have seen none.
+  const bool tokens_tried = is_mostly_text(bytes) && bytes.find_first_of(" \n([{<") != ByteView::npos;
   const std::size_t widest = std::min<std::size_t>(tokens_tried ? 3 : 9, bytes.size() - 1);
   for (std::size_t width = widest; width >= 2; --width) slide_window(draft, width);
   if (draft.accepted() > 0) return;

@@ -40,11 +40,11 @@ Directory follow_entries(ByteView bytes, const DirectoryEntry& first, std::size_
   return directory;
 }
 
-/// The table near either end of the input that accounts for the most bytes.
+/// The largest table near either end of the input that accounts for a good part of it.
 Directory find_directory(ByteView bytes) {
   constexpr std::size_t reach = 2048;
   Directory best;
-  std::size_t best_size = 0;
+  std::size_t best_weight = 0;
   for (std::size_t at = 0; at < bytes.size(); ++at) {
     if (at == reach && bytes.size() > 2 * reach) at = bytes.size() - reach;
     for (const Notation notation : kNotations) {
@@ -57,15 +57,17 @@ Directory find_directory(ByteView bytes) {
           Directory directory = follow_entries(bytes, *first, stride);
           const DirectoryEntry& last = directory.entries.back();
           const std::size_t size = last.offset.value + last.size.value - first->offset.value;
-          if (directory.entries.size() < 2 || last.size.value == 0 || size < best_size) continue;
-          if (size == best_size && width <= best.entries[0].size.at.size()) continue;
+          const std::size_t weight = directory.entries.size() * width;
+          if (directory.entries.size() < 2 || last.size.value == 0 || size < bytes.size() / 4 ||
+              weight <= best_weight)
+            continue;
           best = std::move(directory);
-          best_size = size;
+          best_weight = weight;
         }
       }
     }
   }
-  return best_size >= bytes.size() / 4 ? best : Directory{};
+  return best;
 }
 
 /// Numbers outside the table that give its count, its position or the size of the input.
@@ -106,7 +108,7 @@ void reduce_entries(Draft& draft, const Directory& directory, Span table, std::s
     add_field(fields, {Field::length, directory.entries[entry].offset, {origin, payload(entry).begin}});
     add_field(fields, {Field::length, directory.entries[entry].size, payload(entry)});
   }
-  draft.set_patience(24);
+  draft.set_patience(40);
   const std::vector<Span> kept = thin(
       draft, count, {[&](Span entries) {
         const std::size_t end = entries.end == count ? payloads.end : payload(entries.end).begin;

@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "fzt/reduce/checksum_internal.h"
+#include "fzt/reduce/outline_internal.h"
 #include "fzt/reduce/passes_internal.h"
+#include "fzt/reduce/reading_internal.h"
 #include "fzt/reduce/search_internal.h"
 #include "fzt/reduce/suspect_internal.h"
 
@@ -45,6 +47,23 @@ std::vector<Probe> item_probes(const Number& number, std::size_t size) {
   return probes;
 }
 
+/// Cuts for a number that counts equal items which fill `region`, but for a short header or trailer.
+std::vector<Probe> array_probes(const Number& number, Span region) {
+  constexpr std::size_t most_spare = 24;
+  std::vector<Probe> probes;
+  const std::size_t room = region.end - number.at.end;
+
+  for (std::size_t unit = room / number.value; unit > 0 && probes.size() < 8; --unit) {
+    const std::size_t size = unit * number.value;
+    if (room - size > most_spare) break;
+    const Span early{number.at.end, number.at.end + size};
+    const Span late{region.end - size, region.end};
+    probes.push_back({{Field::length, number, early, unit}, {early.end - unit, early.end}});
+    probes.push_back({{Field::length, number, late, unit}, {late.begin, late.begin + unit}});
+  }
+  return probes;
+}
+
 void try_probes(Draft& draft, const Suspects& suspects, const std::vector<Probe>& probes) {
   std::vector<Proposal> proposals;
   std::vector<const Probe*> origins;
@@ -63,6 +82,27 @@ void try_probes(Draft& draft, const Suspects& suspects, const std::vector<Probe>
 }
 
 }  // namespace
+
+void reduce_arrays(Draft& draft) {
+  constexpr std::size_t longest_header = 48;
+  if (is_mostly_text(draft.bytes())) return;
+  const Suspects suspects(draft.bytes());
+  std::vector<Span> regions{without_trailing_checksum(draft.all(), draft.knowledge().fields)};
+  for (const Field& field : draft.knowledge().fields) {
+    if (field.kind == Field::length && regions.size() < 32) regions.push_back(field.covers);
+  }
+  for (const Span region : regions) {
+    draft.set_patience(100);
+    for (const std::vector<Number>* numbers : {&suspects.strong(), &suspects.weak()}) {
+      for (const Number& number : *numbers) {
+        if (number.at.begin >= region.begin + longest_header || region.size() < longest_header) break;
+        if (number.value < 3 || !region.contains(number.at)) continue;
+        try_probes(draft, suspects, array_probes(number, region));
+        if (draft.accepted() > 0) return;
+      }
+    }
+  }
+}
 
 void reduce_lone_lengths(Draft& draft) {
   Fields& known = draft.knowledge().fields;

@@ -45,7 +45,11 @@ class RecordReducer {
     readings.resize(std::min(readings.size(), most));
     for (const Reading& reading : readings) {
       if (!try_reading(reading, depth)) continue;
-      explore({reading.chain->span().end, region.end}, depth + 1);
+      const Span chain = reading.chain->span();
+      explore({chain.end, region.end}, depth + 1);
+      // A header is a region too, but one that holds a measure of this chain has been read.
+      if (reading.measures.empty() && chain.begin - region.begin > 8)
+        explore({region.begin, chain.begin}, depth + 1);
       return true;
     }
     return false;
@@ -65,7 +69,14 @@ class RecordReducer {
     if (draft_.accepted() > accepted) return true;
     draft_.set_patience(patience - (allowance - draft_.patience()));
     // A record with a good checksum is real, even if none of it can go.
-    if (checksums_ == checksums) draft_.knowledge() = before;
+    if (checksums_ == checksums) {
+      draft_.knowledge() = before;
+    } else {
+      std::erase_if(fields_, [&](const Field& field) {
+        return field.number.at.end <= reading.chain->span().begin && !field.is_checksum();
+      });
+      for (const Field& field : before.fields) add_field(fields_, field);
+    }
     return false;
   }
 
@@ -123,7 +134,7 @@ class RecordReducer {
     Span body = adopt(record, framing);
     while (!empty(record, body)) {
       const std::vector<Record> inside =
-          chain.scattered ? std::vector<Record>{} : descendants(record, framing);
+          chain.scattered ? std::vector<Record>{} : descendant_records(noise_, record, framing);
       std::vector<Span> parts(inside.size());
       std::ranges::transform(inside, parts.begin(), &Record::whole);
       if (const auto hoisted = hoist(draft_, record.whole, parts)) {
@@ -151,16 +162,6 @@ class RecordReducer {
       edits.push_back(cut({body.begin + before, body.begin + before + payload}));
     }
     return draft_.first(edits).has_value();
-  }
-
-  /// The nearest few hundred.
-  std::vector<Record> descendants(const Record& record, const Framing& framing) const {
-    std::vector<Record> found = nested_records(noise_, record, framing);
-    for (std::size_t i = 0; i < found.size() && found.size() < 512; ++i) {
-      const std::vector<Record> children = nested_records(noise_, found[i], framing);
-      found.insert(found.end(), children.begin(), children.end());
-    }
-    return found;
   }
 
   Draft& draft_;

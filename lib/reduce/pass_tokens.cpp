@@ -102,6 +102,24 @@ void shorten_names(Draft& draft) {
   }
 }
 
+void merge_names(Draft& draft) {
+  constexpr std::size_t most_targets = 3;
+  const ByteView bytes = draft.bytes();
+  std::vector<std::vector<Span>> names = find_names(bytes);
+  std::erase_if(names, [&](const std::vector<Span>& name) {
+    return name.size() < 2 || name[0].size() > 1 || !is_letter(bytes[name[0].begin]);
+  });
+  std::ranges::sort(names, {}, [&](const std::vector<Span>& name) { return oddness(bytes[name[0].begin]); });
+  for (std::size_t from = 1; from < names.size(); ++from) {
+    const std::vector<Span> uses(names[from].begin() + 1, names[from].end());
+    std::vector<Edit> edits;
+    for (std::size_t to = 0; to < std::min(from, most_targets); ++to) {
+      edits.push_back(everywhere(uses, {0, 1}, Bytes(names[to][0].of(bytes))));
+    }
+    draft.first(edits);
+  }
+}
+
 void drop_phrases(Draft& draft) {
   const Outline outline(draft.bytes());
   for (const Span level : outline.levels()) {

@@ -13,6 +13,8 @@ void reduce_records(Draft& draft);
 void reduce_doubtful_records(Draft& draft);
 /// Drops entries of a table of offsets and sizes, with the bytes that they point to.
 void reduce_directory(Draft& draft);
+/// Drops items of one size whose count is in a header.
+void reduce_arrays(Draft& draft);
 /// Tries each small number as the length or count of what follows it.
 void reduce_lone_lengths(Draft& draft);
 
@@ -23,6 +25,8 @@ void reduce_outline(Draft& draft);
 void drop_spaces(Draft& draft);
 /// Shortens a word everywhere that it occurs.
 void shorten_names(Draft& draft);
+/// Uses one name in place of another, so that what introduces the other can go.
+void merge_names(Draft& draft);
 /// Drops the same item from lists that are equally long.
 void drop_columns(Draft& draft);
 /// Drops pairs of delimiters, and replaces groups by their items or by literals.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 
 #include "fzt/reduce/reading_internal.h"
 
@@ -20,6 +21,10 @@ Evidence coincidence(const Noise& noise, const Number& number) {
   return bits_to_pick(number.value + 4) + std::clamp(noise.of_number(number) / 2, bits(-1), bits(6));
 }
 
+std::size_t distance_from(const Number& number, Span chain) {
+  return number.at.end <= chain.begin ? chain.begin - number.at.end : number.at.begin - chain.end + 2;
+}
+
 std::optional<Measure> as_length(const Noise& noise, const Number& number, Span region, Span chain) {
   constexpr std::size_t leeway = 12;
   std::optional<Measure> best;
@@ -29,7 +34,7 @@ std::optional<Measure> as_length(const Noise& noise, const Number& number, Span 
     if (begin + leeway < region.begin || begin + leeway > chain.begin + leeway + 4) continue;
     const bool natural =
         begin == number.at.end || begin == number.at.begin || begin == region.begin || begin == chain.begin;
-    const Evidence evidence = coincidence(noise, number) - (natural ? bits(3) : bits(8));
+    const Evidence evidence = coincidence(noise, number) - (natural ? bits(2) : bits(6));
     const Span covers = number.at.end <= chain.begin ? Span{number.at.end, end} : chain;
     if (!best || evidence > best->evidence) best = {{Field::length, number, covers}, 1, evidence};
   }
@@ -40,9 +45,8 @@ std::optional<Measure> as_count(const Noise& noise, const Number& number, Span r
   const std::size_t records = chain.records.size();
   const Span span = chain.span();
   if (number.value == 0 || number.value > region.size()) return std::nullopt;
-  const std::size_t distance =
-      number.at.end <= span.begin ? span.begin - number.at.end : number.at.begin - span.end + 2;
-  Measure measure{{Field::count, number, span}, 1, coincidence(noise, number) - bits_to_pick(distance + 1)};
+  const std::size_t distance = distance_from(number, span);
+  Measure measure{{Field::count, number, span}, 1, coincidence(noise, number)};
   if (records == 2 * number.value || records == 3 * number.value) {
     measure.records_per_item = records / number.value;
     measure.evidence -= bits(2);
@@ -72,7 +76,10 @@ std::vector<Measure> find_measures(const Noise& noise, Span region, const Chain&
         for (auto measure :
              {as_length(noise, *number, region, span), as_count(noise, *number, region, chain)}) {
           if (!measure) continue;
-          measure->evidence -= cost;
+          // The more places there were to look, the less a match means.
+          measure->evidence -=
+              cost + bits_to_pick(distance_from(*number, span) + 1) * (notation.width > 1 ? 2 : 3) / 2 +
+              bits_to_pick(within.size()) / 4;
           if (measure->evidence >= kLeastForMeasure) found.push_back(std::move(*measure));
         }
       }
@@ -102,6 +109,7 @@ std::vector<Reading> find_readings(const Noise& noise, Span region, const std::v
   for (Chain& found : find_chains(noise, region, known, effort)) {
     const auto chain = std::make_shared<const Chain>(std::move(found));
     const std::vector<Measure> measures = find_measures(noise, region, *chain);
+    const std::size_t first = readings.size();
     for (unsigned subset = 0; subset < 1U << measures.size(); ++subset) {
       Reading reading{chain, {}, 1, chain->evidence};
       for (std::size_t i = 0; i < measures.size(); ++i) {
@@ -112,6 +120,9 @@ std::vector<Reading> find_readings(const Noise& noise, Span region, const std::v
       }
       if (reading.evidence >= least) readings.push_back(std::move(reading));
     }
+    // Other chains must have their turn.
+    std::ranges::stable_sort(std::span(readings).subspan(first), std::greater{}, &Reading::evidence);
+    readings.resize(std::min(readings.size(), first + (effort == Effort::quick ? 2 : 4)));
   }
   std::ranges::stable_sort(readings, std::greater{}, &Reading::evidence);
   return readings;

@@ -16,6 +16,8 @@ struct Pass {
   std::string_view name;
   void (*on_sequence)(Draft&) = nullptr;
   void (*on_values)(Engine&, Values&) = nullptr;
+  /// The fields that it finds may be false, and stand in the way of other cuts.
+  bool guesses = false;
 };
 
 /// Inferring structure takes time and memory in step with the size, so a huge input first loses what it can.
@@ -33,14 +35,16 @@ constexpr Pass kPasses[] = {
     {"numbers", nullptr, simplify_numbers},
     {"pairs", nullptr, lower_pairs},
     {"directory", reduce_directory},
-    {"doubtful records", reduce_doubtful_records},
+    {"arrays", reduce_arrays, nullptr, true},
+    {"doubtful records", reduce_doubtful_records, nullptr, true},
     {"fill", fill_blocks},
     {"columns", drop_columns},
     {"groups", unwrap_groups},
     {"phrases", drop_phrases},
     {"names", shorten_names},
     {"spaces", drop_spaces},
-    {"lengths", reduce_lone_lengths},
+    {"names", merge_names},
+    {"lengths", reduce_lone_lengths, nullptr, true},
     {"strides", drop_strides},
     {"bytes", drop_bytes},
     {"numerals", lower_numerals},
@@ -54,19 +58,31 @@ class Schedule {
   Schedule(Values start, Oracle& oracle)
       : engine_(oracle), result_{std::move(start)}, knowledge_(result_.values.size()) {}
 
-  /// Goes round until no pass finds anything, and back to the cheap passes after each large gain.
   Reduction run(std::span<const Pass> passes) {
-    for (std::size_t next = 0, fruitless = 0; fruitless < passes.size();) {
-      const std::size_t before = size();
-      const bool gained = run_pass(passes[next]);
-      fruitless = gained ? 0 : fruitless + 1;
-      const bool large_gain = before - size() > std::max<std::size_t>(before / 4, 8);
-      next = large_gain ? 0 : (next + 1) % passes.size();
-    }
+    while (go_round(passes)) forget_fields();
     return std::move(result_);
   }
 
  private:
+  /// Goes on until no pass finds anything, and back to the cheap passes after each large gain.
+  /// Returns whether fields were guessed.
+  bool go_round(std::span<const Pass> passes) {
+    bool guessed = false;
+    for (std::size_t next = 0, fruitless = 0; fruitless < passes.size();) {
+      const std::size_t before = size();
+      const bool gained = run_pass(passes[next]);
+      guessed = guessed || (gained && passes[next].guesses);
+      fruitless = gained ? 0 : fruitless + 1;
+      const bool large_gain = before - size() > std::max<std::size_t>(before / 4, 8);
+      next = large_gain ? 0 : (next + 1) % passes.size();
+    }
+    return guessed;
+  }
+
+  void forget_fields() {
+    for (Knowledge& knowledge : knowledge_) knowledge.fields.clear();
+  }
+
   std::size_t size() const {
     std::size_t bytes = 0;
     for (const Value& value : result_.values) bytes += value.data.size();
@@ -90,9 +106,7 @@ class Schedule {
     const std::size_t found = engine_.found();
     const std::size_t before = size();
     pass.on_values(engine_, result_.values);
-    if (size() != before) {
-      for (Knowledge& knowledge : knowledge_) knowledge.fields.clear();
-    }
+    if (size() != before) forget_fields();
     return engine_.found() > found;
   }
 

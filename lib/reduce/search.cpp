@@ -9,7 +9,7 @@ namespace {
 
 /// Each round of a search for an edge splits what is in doubt into at most this many parts. Two would take
 /// the fewest runs; this takes half as many again, and half the crashes.
-constexpr std::uint64_t kFanOut = 10;
+constexpr std::uint64_t kFanOut = 14;
 
 /// Descending amounts above `done`. Steps are powers of two, to suit data that is aligned.
 std::vector<std::uint64_t> amounts_between(std::uint64_t done, std::uint64_t most, bool opening) {
@@ -27,7 +27,11 @@ std::vector<std::uint64_t> amounts_between(std::uint64_t done, std::uint64_t mos
     }
   }
   for (std::uint64_t steps = doubt / step; steps > 0; --steps) add(done + steps * step);
-  if (opening) add(done + 1);
+  // Where not even one can go, this ends the search early.
+  if (opening) {
+    for (const std::uint64_t little : {step / 4, step / 32}) add(done + std::max<std::uint64_t>(little, 1));
+    add(done + 1);
+  }
   return amounts;
 }
 

@@ -68,7 +68,7 @@ struct Container {
     const Bytes name = (kind + Bytes(tag == 2 ? Bytes(1, '\0') : "ata")).substr(0, tag);
     const Bytes size = write_length(body.size() + bias);
     return (tag_first ? name + size : size + name) + body + Bytes(-body.size() % align, '\0') +
-           (has_crc ? big(crc(name + body), 4) : "") + (length == digits ? "," : "");
+           (has_crc ? big(crc((tag_first ? "" : name) + body), 4) : "") + (length == digits ? "," : "");
   }
 
   Bytes group(const std::vector<Bytes>& records) const {
@@ -103,7 +103,7 @@ struct Container {
       if (!tag_first) name = in.take(tag);
       Cursor body{in.take(size)};
       in.expect(Bytes(-size % align, '\0'));
-      if (has_crc) in.expect(big(crc(name + Bytes(body.rest)), 4));
+      if (has_crc) in.expect(big(crc((tag_first ? "" : name) + Bytes(body.rest)), 4));
       if (length == digits) in.expect(",");
       if (!in.ok) break;
       if (name[0] == 'H' && stage == 0) stage = 1;

@@ -307,13 +307,13 @@ inline std::vector<Toy> text_toys() {
       parsed_toy(
           "lists",
           [](Random& random) { return list(random, 4, list(random, 3, "(div (neg width) 0)", "let")); },
-          [](Scanner& in) { parse_list(in); }, "(let(div()0))"),
+          [](Scanner& in) { parse_list(in); }, "(let(div 0 0))"),
       parsed_toy(
           "program", program,
           [](Scanner& in) {
             for (Program parser{in}; in.spaces(), in.more();) parser.statement();
           },
-          "while(0)var a=a/0;"),
+          "var a;while(0)a=a/0;"),
       parsed_toy("queries", queries, parse_queries, "CREATE a(0);INSERT a(0);SELECT0FROM a ORDER BY0;"),
       parsed_toy("settings", settings, parse_settings, "[net]\nport=65536"),
       table_toy(),
