@@ -22,9 +22,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-# GCC 12's -Wrestrict fires inside std::string's own operators.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
-                    $<$<BOOL:${FZT_WERROR}>:-Werror>)
+# GCC 12 wrongly finds -Wrestrict inside std::string and -Wmaybe-uninitialized inside std::optional.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${FZT_WERROR}>:-Werror>
+                    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
