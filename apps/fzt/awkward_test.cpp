@@ -72,9 +72,8 @@ TEST_P(Awkward, MisbehaviourDoesNotChangeTheAnswer) {
   expect_all_commands_right("hang", "timeout");
   // Only an engine's driver expects the harness to return.
   for (const char* mode : {"exit", "_exit"}) expect_all_commands_right(mode, has_driver() ? "fail" : "pass");
-  // The agent cannot enter a static program to see a signal that it handles, and a forced runner cannot
-  // step down.
-  if (GetParam().build_flags.empty()) expect_all_commands_right("handler");
+  expect_all_commands_right("handler");
+  // A forced runner cannot step down.
   if (GetParam().options != Words{"--runner=main"}) expect_all_commands_right("threads");
   expect_all_commands_right("init-threads");
 }

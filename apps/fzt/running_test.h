@@ -40,7 +40,7 @@ inline Named by_input(const json& report, const char* field = "outcome") {
   Named values;
   for (const json& result : report["results"]) {
     values[std::string(base_name(result["input"].get<std::string>()))] =
-        result[field].is_null() ? "" : result[field];
+        result.contains(field) && result[field].is_string() ? result[field] : "";
   }
   return values;
 }

@@ -27,8 +27,14 @@ class RecoveringRunner : public Runner {
  private:
   using End = Execution::End;
 
+  /// Where the agent is absent, the program's own handler may have turned a fault into a plain exit.
+  bool may_have_faulted(const Execution& run) const {
+    if (run.end == End::signalled) return run.code != SIGKILL;
+    return run.end == End::finished && run.code != 0 && !target_.preloadable && !target_.go_runtime;
+  }
+
   bool lacks_report(const Execution& run) const {
-    const bool failed = (run.end == End::signalled && run.code != SIGKILL) ||
+    const bool failed = may_have_faulted(run) ||
                         (run.end == End::finished && run.code == kSanitizerExitCode && target_.sanitized) ||
                         (run.end == End::left_harness && (kind_ != RunnerKind::harness || run.code == 77));
     return failed && target_.delivery != Delivery::harness_only && !contains(run.output, agent::kFrameMark);
@@ -39,7 +45,7 @@ class RecoveringRunner : public Runner {
     file.write(input);
     const TempFolder logs(file.folder().path());
     Launch launch = native_launch(target_, file, options_, watching_mode(target_), logs / "log");
-    const bool trace = execution.end == End::signalled;
+    const bool trace = may_have_faulted(execution);
     // The leak checker is itself a tracer.
     if (trace) launch.environment["LSAN_OPTIONS"] += ":detect_leaks=0";
 

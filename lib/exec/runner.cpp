@@ -20,10 +20,9 @@ bool runner_fits(RunnerKind kind, const Target& target) {
   return false;
 }
 
-std::vector<RunnerKind> runners_for(const Target& target, bool reuse) {
-  // A program's own main may set up what its harness needs, so it is bypassed only where speed is the point.
+std::vector<RunnerKind> runners_for(const Target& target, bool screening) {
   const bool through_main =
-      target.driver == Driver::none && target.delivery != Delivery::harness_only && !reuse;
+      target.driver == Driver::none && target.delivery != Delivery::harness_only && !screening;
   std::vector<RunnerKind> kinds;
   for (const RunnerKind kind :
        {RunnerKind::harness, RunnerKind::main, RunnerKind::go_worker, RunnerKind::process}) {

@@ -89,8 +89,9 @@ inline std::string_view runner_name(RunnerKind kind) { return kRunnerNames[stati
 
 /// Whether a kind of runner can be tried on a target at all.
 bool runner_fits(RunnerKind kind, const Target& target);
-/// The kinds to use, fastest first. With `reuse`, those that can reuse a process lead.
-std::vector<RunnerKind> runners_for(const Target& target, bool reuse);
+/// The kinds to use, fastest first. A program's own main may set up what its harness needs, so it is
+/// bypassed only for `screening`, whose answers are confirmed.
+std::vector<RunnerKind> runners_for(const Target& target, bool screening);
 
 /// `target` must outlive the runner. Nothing starts before the first run.
 std::unique_ptr<Runner> make_runner(RunnerKind kind, const Target& target, const RunnerOptions& options);

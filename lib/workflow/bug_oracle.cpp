@@ -38,7 +38,7 @@ Values zero_values(const Values& like) {
 
 BugOracle::BugOracle(Subject& subject, const Case& original, const std::string& path, bool any_failure)
     : subject_(subject), original_(original), any_failure_(any_failure) {
-  for (const Isolation isolation : {Isolation::shared, Isolation::clean, Isolation::process}) {
+  for (const Isolation isolation : {Isolation::screen, Isolation::clean, Isolation::process}) {
     pools_[static_cast<int>(isolation)] = subject.make_pool(isolation, path);
   }
   find_bug(Isolation::clean);
@@ -158,12 +158,12 @@ Signature BugOracle::other_bug(std::uint32_t tag) {
 }
 
 bool BugOracle::can_screen() {
-  const RunnerKind kind = pool(Isolation::shared)->kind();
+  const RunnerKind kind = pool(Isolation::screen)->kind();
   // A slow native target's own work dwarfs a fork.
   const bool worthwhile = kind == RunnerKind::go_worker || (kind == RunnerKind::harness && run_time_ < 50ms);
   if (!worthwhile || is_flaky() || isolation_ != Isolation::clean || hangs()) return false;
-  try_values(zero_values(original_.values), Isolation::shared, 0, limits_);
-  return run(original_.fed, Isolation::shared, 0, limits_).reproduces;
+  try_values(zero_values(original_.values), Isolation::screen, 0, limits_);
+  return run(original_.fed, Isolation::screen, 0, limits_).reproduces;
 }
 
 std::optional<bool> BugOracle::confirm(const Values& values, Isolation isolation, unsigned worker) {

@@ -67,7 +67,7 @@ class BugOracle : public Oracle {
   Subject& subject_;
   const Case& original_;
   bool any_failure_;
-  std::array<std::unique_ptr<RunnerPool>, 3> pools_;
+  std::array<std::unique_ptr<RunnerPool>, 4> pools_;
   Isolation isolation_ = Isolation::clean;
 
   std::optional<Crash> bug_;

@@ -68,6 +68,14 @@ class ResultFile {
   bool ours_ = false;
 };
 
+bool fails_on_nothing(BugOracle& oracle, const Values& smallest) {
+  if (smallest == zero_values(smallest)) return true;
+  // A driver that will not run an empty file leaves one byte, which may be any.
+  return payload_size(smallest) == 1 &&
+         !oracle.confirm(zero_values(smallest), Isolation::clean).has_value() &&
+         oracle.confirm({Value::of_bytes("\xa5")}, Isolation::clean) == true;
+}
+
 }  // namespace
 
 Input single_input(const std::string& path) {
@@ -114,7 +122,7 @@ Minimized minimize(const MinimizeOptions& options, const Monitor& monitor) {
   result.reproduce = subject.reproduce_command(
       result.output, subject.is_native(output.in_go_corpus() ? go_v1_format() : *original.entry.format));
   result.end = shrunk.end;
-  result.fails_on_empty = shrunk.values == zero_values(shrunk.values);
+  result.fails_on_empty = shrunk.end == ShrinkEnd::finished && fails_on_nothing(oracle, shrunk.values);
   result.measured_runs = oracle.measured_runs();
   result.measured_failures = oracle.measured_failures();
   result.passes = std::move(shrunk.passes);

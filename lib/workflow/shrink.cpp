@@ -39,7 +39,7 @@ class Shrinker : public Oracle {
       if (oracle_.bug() != nullptr) confirm_other_bugs();
     } catch (const Interrupted&) {
       result_.end = ShrinkEnd::interrupted;
-      if (unsaved_ && oracle_.isolation() != Isolation::shared) keep(*unsaved_);
+      if (unsaved_ && oracle_.isolation() != Isolation::screen) keep(*unsaved_);
     }
     return std::move(result_);
   }
@@ -82,7 +82,7 @@ class Shrinker : public Oracle {
     const std::optional<Values> best = std::exchange(unsaved_, std::nullopt);
     if (!best) return true;
     // No test uses the clean runners while they screen, so worker 0's is free.
-    if (oracle_.isolation() == Isolation::shared && oracle_.confirm(*best, Isolation::clean) != true)
+    if (oracle_.isolation() == Isolation::screen && oracle_.confirm(*best, Isolation::clean) != true)
       return false;
     keep(*best);
     return true;
@@ -104,7 +104,7 @@ class Shrinker : public Oracle {
   /// result's minimality is proved again from clean state, while a new process verifies it.
   std::optional<Values> search_by_screening() {
     constexpr std::size_t largest_to_prove = 256;
-    oracle_.set_isolation(Isolation::shared);
+    oracle_.set_isolation(Isolation::screen);
     std::optional<Values> best;
     try {
       best = search(original_);

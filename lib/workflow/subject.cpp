@@ -92,11 +92,11 @@ RunnerOptions Subject::runner_options() const {
 std::unique_ptr<RunnerPool> Subject::make_pool(Isolation isolation, const std::string& like) const {
   static const RE2 extension(R"([^/](\.[A-Za-z][A-Za-z0-9]{0,7})(?:\.min)*$)");
   RunnerOptions settings = runner_options();
-  settings.reuse = isolation == Isolation::shared;
+  settings.reuse = isolation < Isolation::clean;
   settings.coverage = coverage_ && settings.reuse;
   RE2::PartialMatch(like, extension, &settings.input_suffix);
   std::vector<RunnerKind> kinds =
-      options_.runner ? std::vector{*options_.runner} : runners_for(target_, settings.reuse);
+      options_.runner ? std::vector{*options_.runner} : runners_for(target_, isolation == Isolation::screen);
   if (isolation == Isolation::process) kinds = {RunnerKind::process};
   if (!runner_fits(kinds[0], target_)) return nullptr;
   return std::make_unique<RunnerPool>(target_, kinds, settings, workers_);

@@ -30,7 +30,9 @@ struct Case {
 
 /// How far a run is from the user's own command.
 enum class Isolation : std::uint8_t {
-  /// A process is reused. Good only for screening.
+  /// The quickest way to a guess: a process is reused, and the harness called even past a main of its own.
+  screen,
+  /// A process is reused where the engine itself would do so.
   shared,
   /// Each input starts from clean state.
   clean,
