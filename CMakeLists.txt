@@ -22,9 +22,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-# GCC 12 wrongly finds -Wrestrict inside std::string and -Wmaybe-uninitialized inside std::optional.
+# GCC 12 wrongly finds -Wrestrict inside std::string and -Wmaybe-uninitialized inside std::optional,
+# and gives -Wsubobject-linkage because it takes the sources of a unity file for headers.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${FZT_WERROR}>:-Werror>
-                    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+                    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-subobject-linkage>")
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
