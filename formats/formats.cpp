@@ -63,6 +63,21 @@ Entry decode_entry(const Input& input, Bytes contents, const DecodeOptions& opti
   return format.decode(std::move(contents), input.path, options);
 }
 
+Values arguments_of(const Entry& entry, Values values, const Types& types, const Layout& layout) {
+  const bool plain = &layout == &plain_layout();
+  if (types.empty() && entry.is_raw() && !plain) {
+    throw Unrepresentable(fmt::format("to read it as {}, give the arguments with --types", layout.name));
+  }
+  if (types.empty()) return values;
+  const bool one_sequence = values.size() == 1 && is_sequence(values.front().type);
+  if (one_sequence && plain && types.size() == 1 && is_sequence(types.front()))
+    values.front().type = types.front();
+  if (types_of(values) == types && (plain || !entry.is_raw())) return values;
+  if (one_sequence && !is_go_v1(entry)) return unpack(layout, values.front().data, types);
+  throw Unrepresentable(fmt::format("it holds ({}), not ({}); see fzt migrate",
+                                    format_types(types_of(values)), format_types(types)));
+}
+
 Bytes encode_like(const Entry& original, const Values& values) {
   return original.format->encode(values, original);
 }

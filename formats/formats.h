@@ -40,6 +40,9 @@ const Format& recognize_format(const Input& input, ByteView contents);
 
 /// Throws Error, naming the file and the place in it.
 Entry decode_entry(const Input& input, Bytes contents, const DecodeOptions& options = {});
+/// The entry's values as arguments of `types`, or as they are if there are none. A raw input, or a lone
+/// .ktest object, is cut up by `layout`. Throws Unrepresentable if the entry holds other types.
+Values arguments_of(const Entry& entry, Values values, const Types& types, const Layout& layout);
 /// A file like the one that `original` came from, holding `values`. Throws Unrepresentable.
 Bytes encode_like(const Entry& original, const Values& values);
 

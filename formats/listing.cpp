@@ -13,19 +13,11 @@
 namespace fzt {
 namespace {
 
-/// Left by file managers, version control and fzt's own unfinished writes.
-bool is_litter(std::string_view name) {
-  constexpr std::string_view names[] = {".DS_Store", "Thumbs.db",  "desktop.ini",   ".gitkeep",
-                                        ".keep",     ".gitignore", ".gitattributes"};
-  return std::ranges::find(names, name) != std::end(names) || name.starts_with("._") ||
-         name.starts_with(".fzt-");
-}
-
 /// A zip file that an engine saved is a finding about a program that reads zip files.
 bool is_corpus_zip(const std::string& path) {
   std::error_code ignored;
-  return (path.ends_with(".zip") || path.ends_with(".ZIP")) && fs::is_regular_file(path, ignored) &&
-         read_name(path).engine == nullptr && !read_name(path.substr(0, path.size() - 4)).engine;
+  return is_zip_name(path) && fs::is_regular_file(path, ignored) && read_name(path).engine == nullptr &&
+         !read_name(path.substr(0, path.size() - 4)).engine;
 }
 
 /// Looks at a few files, spread through the folder, to learn what kind of corpus it is.
@@ -45,8 +37,7 @@ void survey_folder(Folder& folder) {
     }
   }
   if (2 * engine_made >= samples) {
-    folder.drop_files([](std::string_view name) { return name.substr(0, name.find('.')) == "README"; },
-                      "a README among a fuzzer's files");
+    folder.drop_files(is_readme, "a README among a fuzzer's files");
   }
   if (2 * raw > samples) {
     for (Input& file : folder.files) file.neighbours = &raw_format();

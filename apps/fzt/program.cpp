@@ -55,6 +55,10 @@ Program::Program() : app_("Minimize, triage, convert and replay fuzzing inputs."
   add_explain(*this);
   add_triage(*this);
   add_replay(*this);
+  add_convert(*this);
+  add_show(*this);
+  add_check(*this);
+  add_migrate(*this);
   add_distill(*this);
 }
 

@@ -51,6 +51,10 @@ void add_minimize(Program& program);
 void add_explain(Program& program);
 void add_triage(Program& program);
 void add_replay(Program& program);
+void add_convert(Program& program);
+void add_show(Program& program);
+void add_check(Program& program);
+void add_migrate(Program& program);
 void add_distill(Program& program);
 
 }  // namespace fzt::cli

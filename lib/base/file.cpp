@@ -35,14 +35,9 @@ class Draft {
 
   /// False if `path` exists.
   bool link_as(const std::string& path) {
-    int status = 0;
-    if (name_.path.empty()) {
-      const std::string self = fmt::format("/proc/self/fd/{}", file_.get());
-      status = linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW);
-    } else {
-      status = renameat2(AT_FDCWD, name_.path.c_str(), AT_FDCWD, path.c_str(), RENAME_NOREPLACE);
-      if (status != 0 && errno == EINVAL) status = link(name_.path.c_str(), path.c_str());
-    }
+    if (!name_.path.empty()) return move_unless_exists(name_.path, path);
+    const std::string self = fmt::format("/proc/self/fd/{}", file_.get());
+    const int status = linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW);
     if (status != 0 && errno != EEXIST) throw_errno(path);
     return status == 0;
   }
@@ -124,6 +119,14 @@ Created create_file(const std::string& path, ByteView bytes) {
   std::error_code ignored;
   const bool same = fs::is_regular_file(path, ignored) && read_file(path) == bytes;
   return same ? Created::same_exists : Created::different_exists;
+}
+
+bool move_unless_exists(const std::string& from, const std::string& to) {
+  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
+  // Network file systems lack the flag.
+  if (errno == EINVAL && link(from.c_str(), to.c_str()) == 0 && unlink(from.c_str()) == 0) return true;
+  if (errno != EEXIST) throw_errno(to);
+  return false;
 }
 
 void make_folder(const std::string& path) {

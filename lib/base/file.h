@@ -25,6 +25,9 @@ enum class Created { fresh, same_exists, different_exists };
 /// Creates `path` atomically and never replaces a file.
 Created create_file(const std::string& path, ByteView bytes);
 
+/// Renames a file, unless `to` exists, in which case it returns false.
+bool move_unless_exists(const std::string& from, const std::string& to);
+
 /// Creates the folder and its parents, and checks that it can be written to.
 void make_folder(const std::string& path);
 

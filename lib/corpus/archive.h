@@ -4,9 +4,14 @@
 #include <memory>
 #include <string>
 
+#include "fzt/base/file.h"
+#include "fzt/base/monitor.h"
 #include "fzt/corpus/folder.h"
 
 namespace fzt {
+
+/// Whether a path has the extension of a zip file.
+inline bool is_zip_name(std::string_view path) { return path.ends_with(".zip") || path.ends_with(".ZIP"); }
 
 /// Every folder of a zip file, by its Folder::path. Nothing is extracted: a member's name is only a label.
 /// Throws Error for a damaged file, or one beyond the limits.
@@ -19,9 +24,8 @@ class ZipWriter {
   ~ZipWriter();
 
   void add(const std::string& name, ByteView contents);
-  /// The path of the complete archive, which is beside `path` and lives as long as this object.
-  /// Throws Interrupted if `stopped` turns true.
-  std::string finish(const std::function<bool()>& stopped);
+  /// Never replaces a file. Throws Interrupted if the monitor says to stop.
+  Created finish(const Monitor& monitor);
 
  private:
   struct State;

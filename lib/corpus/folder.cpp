@@ -37,6 +37,15 @@ void Folder::drop_subfolders(const NameTest& matches, std::string_view reason) {
   });
 }
 
+bool is_litter(std::string_view name) {
+  constexpr std::string_view names[] = {".DS_Store", "Thumbs.db",  "desktop.ini",   ".gitkeep",
+                                        ".keep",     ".gitignore", ".gitattributes"};
+  return std::ranges::find(names, name) != std::end(names) || name.starts_with("._") ||
+         name.starts_with(".fzt-");
+}
+
+bool is_readme(std::string_view name) { return name.substr(0, name.find('.')) == "README"; }
+
 std::string as_folder(std::string_view path) { return std::string(path) + (path.ends_with('/') ? "" : "/"); }
 
 Folder read_folder(const std::string& path) {

@@ -32,6 +32,10 @@ struct Folder {
 /// Follows symlinks. What is neither a file nor a folder goes to `skipped`. Throws Error.
 Folder read_folder(const std::string& path);
 
+/// Left by file managers, version control and fzt's own unfinished writes.
+bool is_litter(std::string_view name);
+bool is_readme(std::string_view name);
+
 /// `path` with a final slash.
 std::string as_folder(std::string_view path);
 
