@@ -44,6 +44,8 @@ void add_convert(Program& program) {
       .add_option("-o,--output", options->output,
                   "A folder, a zip file, or a file for one input (default: stdout)")
       ->type_name("PATH");
+  add_some_run_options(command, options->run,
+                       {"--jobs", "--timeout", "--memory", "--fuzz", "--types", "--from", "--object"});
   std::vector<std::string> layouts;
   for (const Layout& layout : all_layouts()) layouts.emplace_back(layout.name);
   layouts.emplace_back(kAutoLayout);
@@ -56,8 +58,6 @@ void add_convert(Program& program) {
   add_go_cache_flag(command, options->go_cache);
   command.add_flag("--portable-names", options->portable_names,
                    "AFL names without colons, for Windows and artifact stores");
-  add_some_run_options(command, options->run,
-                       {"--jobs", "--timeout", "--memory", "--fuzz", "--types", "--from", "--object"});
 }
 
 }  // namespace fzt::cli
