@@ -314,15 +314,17 @@ std::optional<Framing> with_trailer(ByteView bytes, Span region, const Chain& ch
 std::vector<Chain> find_chains(const Noise& noise, Span region, const std::vector<Framing>& known,
                                Effort effort) {
   const bool thorough = effort == Effort::thorough;
+  const bool text = std::ranges::all_of(region.of(noise.bytes()).substr(0, 256), is_ascii_text);
   ChainFinder finder(noise, region);
   for (const Framing& framing : known) finder.try_known(framing);
   if (thorough || !finder.convinced(bits(16))) {
-    for (const Notation notation : kNotations) finder.try_notation(notation);
+    for (const Notation notation : kNotations) {
+      if (!text || notation.is_text()) finder.try_notation(notation);
+    }
   }
   // Shapes can only be learned from many records, and text has none.
-  const ByteView sample = region.of(noise.bytes()).substr(0, 256);
-  if (region.size() >= 32 && !std::ranges::all_of(sample, is_ascii_text) &&
-      !finder.convinced(bits(thorough ? 100 : 40))) {
+
+  if (region.size() >= 32 && !text && !finder.convinced(bits(thorough ? 100 : 40))) {
     finder.learn_shapes({.notation = {Notation::varint}, .lead = 1, .shape_bits = 0x07}, bits(2));
     for (const Notation notation : kNotations) {
       if (!thorough || region.size() < 64 || notation.is_text() || cost_of_notation(notation) > bits(3))

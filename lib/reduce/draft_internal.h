@@ -12,7 +12,10 @@ namespace fzt::reducer {
 /// What has been learned of one string or []byte, and is handed from pass to pass.
 struct Knowledge {
   Fields fields;
+  /// Some fields rest on slight evidence. If false, they may be standing in the way of other cuts.
+  bool doubtful = false;
   std::vector<Framing> framings;
+  std::size_t size_made_plain = 0;
 };
 
 struct Proposal {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "fzt/reduce/span.h"
@@ -17,6 +18,7 @@ struct Splice {
 using Edit = std::vector<Splice>;
 
 inline Edit cut(Span span) { return {{span, {}}}; }
+inline Splice insertion(std::size_t at, Bytes bytes) { return {{at, at}, std::move(bytes)}; }
 /// Cuts all of `whole` but `part`.
 inline Edit keep_only(Span whole, Span part) {
   return {{{whole.begin, part.begin}, {}}, {{part.end, whole.end}, {}}};

@@ -39,14 +39,14 @@ class LengthConfirmer {
       const Span body = without_trailing_checksum(record->body, confirmed_);
       const std::size_t uncounted = body.size() - std::min<std::size_t>(body.size(), record->length.value);
       for (const std::size_t trailer : {std::size_t{0}, uncounted / 2, uncounted}) {
-        if (try_growth(body.end - trailer, Bytes(chain.framing.align, '0'), supposed)) break;
+        if (try_growth(insertion(body.end - trailer, Bytes(chain.framing.align, '0')), supposed)) break;
       }
     }
     for (const Field& measure : reading.measures) {
       if (!is_open(measure.number) || (measure.kind == Field::count && measure.edges.size() < 2)) continue;
       const Span item = measure.kind == Field::count ? Span{measure.edges.rbegin()[1], measure.edges.back()}
                                                      : chain.records.back().whole;
-      try_growth(item.end, Bytes(item.of(bytes_)), reading.measures, true);
+      try_growth({item, Bytes(item.of(bytes_)).append(item.of(bytes_))}, reading.measures);
     }
   }
 
@@ -57,7 +57,7 @@ class LengthConfirmer {
       const Bytes item(Span{covers.end - unit, covers.end}.of(bytes_));
       for (Fields& supposed : suspects.enclosing(field, covers, confirmed_)) {
         supposed.push_back(field);
-        if (is_open(number)) try_growth(covers.end, item, supposed);
+        if (is_open(number)) try_growth(insertion(covers.end, item), supposed);
       }
     };
     for (const Span payload : payloads_of(number, bytes_.size())) grow(payload, 1);
@@ -69,7 +69,7 @@ class LengthConfirmer {
 
   /// A minimized input is full of records that have been emptied.
   void try_zero(const Number& number) {
-    try_growth(number.at.end, "0", {{Field::length, number, {number.at.end, number.at.end}}});
+    try_growth(insertion(number.at.end, "0"), {{Field::length, number, {number.at.end, number.at.end}}});
   }
 
   /// All its bytes matter, and it is not yet explained.
@@ -82,15 +82,16 @@ class LengthConfirmer {
   }
 
  private:
-  /// Inserts bytes, raising each supposed field around them. If that reproduces, those fields are real,
-  /// unless they could have been raised anyway.
-  bool try_growth(std::size_t at, const Bytes& inserted, const Fields& supposed, bool is_item = false) {
+  /// Inserts bytes or doubles an item, raising each supposed field around it. If that reproduces, those
+  /// fields are real, unless they could have been raised anyway.
+  bool try_growth(const Splice& growth, const Fields& supposed) {
     if (tries_left_ > 0) --tries_left_;
     Fields raised;
     Fields all = confirmed_;
-    Edit edit{{{at, at}, inserted}};
+    Edit edit{growth};
     for (const Field& field : supposed) {
-      if (!field.covers.contains({at, at}) || (field.kind == Field::count && !is_item)) continue;
+      if (!field.covers.contains(growth.span) || (field.kind == Field::count && growth.span.empty()))
+        continue;
       if (!is_open(field.number)) continue;
       raised.push_back(field);
       add_field(all, field);
@@ -99,7 +100,9 @@ class LengthConfirmer {
     if (raised.empty() || !experiment_.reproduces(edit, all)) return false;
     for (const Field& field : raised) {
       if (!experiment_.reproduces(
-              {raise(field.number, field.kind == Field::count ? 1 : inserted.size() / field.unit)},
+              {raise(field.number, field.kind == Field::count
+                                       ? 1
+                                       : (growth.with.size() - growth.span.size()) / field.unit)},
               confirmed_)) {
         add_field(confirmed_, field);
       }

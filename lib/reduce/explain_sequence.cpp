@@ -131,9 +131,9 @@ class SequenceExplainer {
   }
 
   bool is_open_at(std::size_t at) {
-    // In text, anything but a letter is likely to be refused anywhere.
-    return experiment_.reproduces({{{at, at}, "x"}}, fields_) &&
-           experiment_.reproduces({{{at, at}, is_text_ ? "other" : "\x93\x01other"}}, fields_);
+    // Text may take letters where it takes nothing else.
+    return experiment_.reproduces({insertion(at, "x")}, fields_) &&
+           experiment_.reproduces({insertion(at, is_text_ ? "other" : "\x93\x01other")}, fields_);
   }
 
   /// Gives each byte a role, and joins neighbours that are alike.

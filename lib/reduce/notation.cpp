@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t kLongestVarint = 10;
 constexpr std::size_t kMostDigits = 10;
 
+unsigned mask_of(Notation notation) { return notation.coding == Notation::low4 ? 0x0f : 0x1f; }
+
 ByteOrder order_of(Notation notation) {
   return notation.coding == Notation::little ? ByteOrder::little : ByteOrder::big;
 }
@@ -42,6 +44,9 @@ std::optional<Number> read_number(ByteView bytes, Span within, Notation notation
       if (low == 0 || low > 4 || low >= rest.size()) break;
       return number(1 + low, load_uint(rest.substr(1, low), ByteOrder::big));
     }
+    case Notation::low4:
+    case Notation::low5:
+      return number(1, rest[0] & mask_of(notation));
     case Notation::decimal:
     case Notation::hex: {
       const char* const limit = rest.data() + std::min(rest.size(), kMostDigits + 1);
@@ -70,6 +75,10 @@ std::optional<Bytes> rewrite_number(ByteView bytes, const Number& old, std::uint
     case Notation::prefixed:
       if (value < 0x80) return Bytes(1, static_cast<char>(value));
       return static_cast<char>(0x80 | needed) + store_uint(value, needed, ByteOrder::big);
+    case Notation::low4:
+    case Notation::low5:
+      if (value > mask_of(old.notation)) break;
+      return Bytes(1, static_cast<char>(bytes[old.at.begin] - old.value + value));
     case Notation::decimal:
       return fmt::format("{:0{}}", value, digits);
     case Notation::hex:

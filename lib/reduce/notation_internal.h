@@ -14,6 +14,8 @@ struct Notation {
     big,
     varint,    ///< seven bits a byte, lowest first
     prefixed,  ///< one byte below 128, or 128 plus the number of big-endian bytes that follow
+    low4,      ///< the low bits of a byte, whose other bits are a tag
+    low5,
     decimal,
     hex,
   };

@@ -4,6 +4,7 @@
 #include "fzt/reduce/alphabet_internal.h"
 #include "fzt/reduce/outline_internal.h"
 #include "fzt/reduce/passes_internal.h"
+#include "fzt/reduce/reading_internal.h"
 #include "fzt/reduce/search_internal.h"
 
 namespace fzt::reducer {
@@ -12,8 +13,21 @@ namespace {
 /// Inputs up to this size can afford several runs per byte.
 constexpr std::size_t kShortInput = 256;
 
+/// Without spaces or brackets, text may be one long word.
+bool has_tokens(ByteView bytes) {
+  return is_mostly_text(bytes) && bytes.find_first_of(" \n([{<") != ByteView::npos;
+}
+
+/// Sets the known fields aside, and forgets them if `work` gains anything: some may be false or unchecked.
+template <class Work>
+void without_repairs(Draft& draft, const Work& work) {
+  Fields fields = std::exchange(draft.knowledge().fields, {});
+  work();
+  if (draft.accepted() == 0) draft.knowledge().fields = std::move(fields);
+}
+
 /// Cuts `width` bytes at each position in turn, together with the last `closers` bytes.
-void slide_window(Draft& draft, std::size_t width, std::size_t closers = 0) {
+void slide_window(Draft& draft, std::size_t width, std::size_t closers = 0, bool once = false) {
   const ByteView bytes = draft.bytes();
   const std::size_t end = bytes.size() - closers;
   const Fields& fields = draft.knowledge().fields;
@@ -29,7 +43,7 @@ void slide_window(Draft& draft, std::size_t width, std::size_t closers = 0) {
       if (same_as_last || !draft.intact(window) || std::ranges::any_of(fields, spoils)) return std::nullopt;
       return Edit{{window}, {{end, bytes.size()}}};
     });
-    if (!found || closers > 0) break;
+    if (!found || once) break;
     from += *found + width;
   }
 }
@@ -56,13 +70,33 @@ void fill(Draft& draft, char filler, std::size_t pieces, const Predicate& wanted
     }
     return edit;
   };
-  thin(draft, places.size(), {overwrite, std::max<std::size_t>(places.size() / pieces, 1)});
+  thin(draft, places.size(),
+       {.drop = overwrite, .finest = std::max<std::size_t>(places.size() / pieces, 1), .dense = true});
+}
+
+/// Overwrites what the innermost lengths measure, which takes fewer crashes than finding its edges again.
+void fill_payloads(Draft& draft) {
+  const Fields& fields = draft.knowledge().fields;
+  std::vector<Edit> edits;
+  for (const Field& field : fields) {
+    const Span payload = without_trailing_checksum(field.covers, fields);
+    const auto is_inside = [&](const Field& other) { return other.number.at.overlaps(payload); };
+    if (field.kind != Field::length || field.number.value == 0 || std::ranges::any_of(fields, is_inside))
+      continue;
+    const std::size_t size = std::min<std::size_t>(payload.size(), field.number.value * field.unit);
+    edits.push_back({{{payload.end - size, payload.end}, Bytes(size, '0')}});
+  }
+  accept_most(draft, edits);
 }
 
 }  // namespace
 
 void drop_blocks(Draft& draft) {
-  if (draft.bytes().size() > 48) thin_bytes(draft, draft.all(), 16);
+  // Short text is better served by the passes that see its tokens.
+  if (draft.bytes().size() <= (has_tokens(draft.bytes()) ? 2 * kShortInput : 48)) return;
+  thin_bytes(draft, draft.all(), 16);
+  if (draft.accepted() > 0 || draft.bytes().size() <= kShortInput) return;
+  without_repairs(draft, [&] { thin_bytes(draft, draft.all(), 8); });
 }
 
 void drop_strides(Draft& draft) {
@@ -80,14 +114,17 @@ void drop_strides(Draft& draft) {
 
 void drop_bytes(Draft& draft) {
   draft.persist();
-  thin_bytes(draft, draft.all(), SIZE_MAX);
+  sweep_bytes(draft, draft.all());
 }
 
 void drop_windows(Draft& draft) {
   const ByteView bytes = draft.bytes();
   if (bytes.size() > kShortInput || bytes.size() < 3) return;
-  // Text passes have tried every run of tokens, but without spaces or brackets they may have seen none.
-  const bool tokens_tried = is_mostly_text(bytes) && bytes.find_first_of(" \n([{<") != ByteView::npos;
+  const bool tokens_tried = has_tokens(bytes);
+  if (!tokens_tried && draft.knowledge().fields.empty()) {
+    const auto keep_prefix = [&](std::size_t size) { return cut({size, bytes.size()}); };
+    if (draft.first(bytes.size(), keep_prefix)) return;
+  }
   const std::size_t widest = std::min<std::size_t>(tokens_tried ? 3 : 9, bytes.size() - 1);
   for (std::size_t width = widest; width >= 2; --width) slide_window(draft, width);
   if (draft.accepted() > 0) return;
@@ -95,7 +132,7 @@ void drop_windows(Draft& draft) {
   const bool piled_up = bytes.back() == bytes[bytes.size() - 2] && bytes.back() != '0';
   for (std::size_t width = 1; width <= widest && draft.accepted() == 0; ++width) {
     if (piled_up) {
-      slide_window(draft, width, 1);
+      slide_window(draft, width, 1, true);
     } else {
       draft.attempt(keep_only(draft.all(), {width, bytes.size() - 1}));
     }
@@ -110,18 +147,23 @@ void fill_blocks(Draft& draft) {
 }
 
 void make_plain(Draft& draft) {
+  // A second go at the same bytes rarely finds more.
+  if (std::exchange(draft.knowledge().size_made_plain, draft.bytes().size()) == draft.bytes().size()) return;
+  fill_payloads(draft);
   fill(draft, '0', kShortInput, [](char byte) { return oddness(byte) > oddness('0'); });
-  fill(draft, 'a', kShortInput / 4,
-       [](char byte) { return oddness(byte) > oddness('a') && (is_word(byte) || !is_ascii_text(byte)); });
+  // A change of case would only garble a keyword.
+  fill(draft, 'a', kShortInput / 4, [](char byte) {
+    return oddness(byte) > oddness('a') && byte != 'A' && (is_word(byte) || !is_ascii_text(byte));
+  });
   fill(draft, ' ', kShortInput / 4, [](char byte) { return is_space(byte) && byte != ' '; });
   fill(draft, '\0', kShortInput / 4, [](char byte) { return byte != '\0' && !is_ascii_text(byte); });
 }
 
 void drop_single_bytes(Draft& draft) {
   draft.persist();
-  Fields fields = std::exchange(draft.knowledge().fields, {});
-  slide_window(draft, 1);
-  if (draft.accepted() == 0) draft.knowledge().fields = std::move(fields);
+  // Once fields are out of the way, other passes cut faster.
+  const bool once = !draft.knowledge().fields.empty();
+  without_repairs(draft, [&] { slide_window(draft, 1, 0, once); });
 }
 
 }  // namespace fzt::reducer

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "fzt/reduce/alphabet_internal.h"
 #include "fzt/reduce/checksum_internal.h"
 #include "fzt/reduce/outline_internal.h"
 #include "fzt/reduce/passes_internal.h"
@@ -28,6 +29,46 @@ std::vector<Probe> byte_probes(const Number& number, std::size_t size) {
     }
   }
   return probes;
+}
+
+/// Cuts for a number that is the position of something, or counts the bytes before it.
+std::vector<Probe> offset_probes(const Number& number, std::size_t /*size*/) {
+  std::vector<Probe> probes;
+  const auto add = [&](Span covers) {
+    for (const std::size_t at : {covers.end - 1, covers.begin + covers.size() / 2}) {
+      probes.push_back({{Field::length, number, covers}, {at, at + 1}});
+    }
+  };
+  if (number.notation.is_text() || number.value < 8) return probes;
+  add({0, number.value});
+  if (number.value <= number.at.begin) add({number.at.begin - number.value, number.at.begin});
+  return probes;
+}
+
+/// Cuts for a number in the low bits of a tag, which counts bytes or items that have been emptied.
+std::vector<Probe> packed_probes(const Number& number, std::size_t size) {
+  std::vector<Probe> probes;
+  for (std::size_t unit = 1; unit <= 2 && number.at.end + number.value * unit <= size; ++unit) {
+    const Field field{Field::length, number, {number.at.end, number.at.end + number.value * unit}, unit};
+    if (unit == 1) probes.push_back({field, field.covers});
+    probes.push_back({field, {field.covers.begin, field.covers.begin + unit}});
+    if (size <= 128)
+      probes.push_back({{Field::length, number, {number.at.end + (size - number.at.end) % unit, size}, unit},
+                        {size - unit, size}});
+  }
+  return probes;
+}
+
+std::vector<Number> packed_numbers(ByteView bytes) {
+  std::vector<Number> numbers;
+  for (std::size_t at = 0; at < std::min<std::size_t>(bytes.size(), 1 << 15); ++at) {
+    for (const Notation::Coding coding : {Notation::low5, Notation::low4}) {
+      const std::optional<Number> number = read_number(bytes, {at, bytes.size()}, {coding});
+      if (number && number->value > 0) numbers.push_back(*number);
+      if ((bytes[at] & 0x10) == 0) break;
+    }
+  }
+  return numbers;
 }
 
 /// Cuts for a number that counts items: the first or the last, or the last bytes of all, which is where the
@@ -77,8 +118,9 @@ void try_probes(Draft& draft, const Suspects& suspects, const std::vector<Probe>
   }
   const auto found = draft.first(proposals.size(), [&](std::size_t index) { return proposals[index]; });
   if (!found) return;
+  draft.knowledge().doubtful = true;
   const Field& field = origins[*found]->field;
-  thin_bytes(draft, field.covers, 32, field.unit);
+  if (field.covers != origins[*found]->cut) thin_bytes(draft, field.covers, 32, field.unit);
 }
 
 }  // namespace
@@ -120,6 +162,13 @@ void reduce_lone_lengths(Draft& draft) {
   // An input is parsed from the front, so after each cut the next real length is not far off.
   sweep(suspects.strong(), byte_probes);
   sweep(suspects.weak(), byte_probes);
+  if (draft.accepted() > 0) return;
+  sweep(suspects.strong(), offset_probes);
+  // Any byte could hold a few bits of length, so this is for binary formats that have shown nothing else.
+  const bool explained = !draft.knowledge().doubtful && !known.empty();
+  if (draft.accepted() > 0) return;
+  if (!explained && !std::ranges::all_of(draft.bytes(), is_ascii_text))
+    sweep(packed_numbers(draft.bytes()), packed_probes);
   if (draft.accepted() > 0) return;
   sweep(suspects.strong(), item_probes);
   sweep(suspects.weak(), item_probes);

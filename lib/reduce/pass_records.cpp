@@ -30,6 +30,8 @@ class RecordReducer {
 
   /// Looks for checksums of `whole`, and returns what they leave of `body`.
   Span adopt_checksums(Span whole, Span body) {
+    // A format that sums its records shows that soon.
+    if (checksums_ == 0 && ++checksum_searches_ > 12) return body;
     const Fields checksums = checksums_around(draft_.bytes(), whole);
     for (const Field& checksum : checksums) add_field(fields_, checksum);
     checksums_ += checksums.size();
@@ -64,9 +66,13 @@ class RecordReducer {
         std::min<std::size_t>(patience, std::clamp(reading.evidence / bits(1), 0, 40) * 2 + 24);
     draft_.set_patience(allowance);
     for (const Field& measure : reading.measures) add_field(fields_, measure);
-    if (!reading.chain->scattered) learn(reading.chain->framing);
+    const bool familiar = !reading.chain->scattered && learn(reading.chain->framing);
     reduce_chain(reading, depth);
-    if (draft_.accepted() > accepted) return true;
+    if (draft_.accepted() > accepted) {
+      if (effort_ == Effort::thorough || (!familiar && reading.evidence < bits(30)))
+        draft_.knowledge().doubtful = true;
+      return true;
+    }
     draft_.set_patience(patience - (allowance - draft_.patience()));
     // A record with a good checksum is real, even if none of it can go.
     if (checksums_ == checksums) {
@@ -80,12 +86,15 @@ class RecordReducer {
     return false;
   }
 
-  void learn(const Framing& framing) {
+  /// Returns whether it was known already.
+  bool learn(const Framing& framing) {
     constexpr std::size_t most_framings = 4;
     std::vector<Framing>& known = draft_.knowledge().framings;
-    std::erase_if(known, [&](const Framing& other) { return other.same_layout(framing); });
+    const bool familiar =
+        0 < std::erase_if(known, [&](const Framing& other) { return other.same_layout(framing); });
     known.insert(known.begin(), framing);
     known.resize(std::min(known.size(), most_framings));
+    return familiar;
   }
 
   void reduce_chain(const Reading& reading, int depth) {
@@ -114,7 +123,7 @@ class RecordReducer {
   void empty_most(const std::vector<Record>& records, const Framing& framing) {
     std::vector<Edit> edits;
     for (const Record& record : records) {
-      if (edits.size() == 256) break;
+      if (edits.size() == 4096) break;
       const Span body = adopt(record, framing);
       const std::size_t payload = std::min<std::size_t>(body.size(), record.length.value);
       if (payload > 0) edits.push_back(cut({body.end - payload, body.end}));
@@ -171,6 +180,7 @@ class RecordReducer {
   /// The lengths whose records have been read, by their low byte.
   std::set<std::size_t> visited_;
   std::size_t checksums_ = 0;
+  std::size_t checksum_searches_ = 0;
   /// How many enclosing readings have yet to remove a byte.
   int unproven_ = 0;
 };

@@ -16,14 +16,14 @@ struct Pass {
   std::string_view name;
   void (*on_sequence)(Draft&) = nullptr;
   void (*on_values)(Engine&, Values&) = nullptr;
-  /// The fields that it finds may be false, and stand in the way of other cuts.
-  bool guesses = false;
 };
 
 /// Inferring structure takes time and memory in step with the size, so a huge input first loses what it can.
 void drop_blocks_if_huge(Draft& draft) {
   if (draft.bytes().size() > 1 << 20) drop_blocks(draft);
 }
+
+constexpr Pass kProof = {"single bytes", drop_single_bytes};
 
 /// Those that gain the most for their runs come first.
 constexpr Pass kPasses[] = {
@@ -35,8 +35,8 @@ constexpr Pass kPasses[] = {
     {"numbers", nullptr, simplify_numbers},
     {"pairs", nullptr, lower_pairs},
     {"directory", reduce_directory},
-    {"arrays", reduce_arrays, nullptr, true},
-    {"doubtful records", reduce_doubtful_records, nullptr, true},
+    {"arrays", reduce_arrays},
+    {"doubtful records", reduce_doubtful_records},
     {"fill", fill_blocks},
     {"columns", drop_columns},
     {"groups", unwrap_groups},
@@ -44,13 +44,13 @@ constexpr Pass kPasses[] = {
     {"names", shorten_names},
     {"spaces", drop_spaces},
     {"names", merge_names},
-    {"lengths", reduce_lone_lengths, nullptr, true},
+    {"lengths", reduce_lone_lengths},
     {"strides", drop_strides},
     {"bytes", drop_bytes},
+    kProof,
     {"numerals", lower_numerals},
     {"plain", make_plain},
     {"windows", drop_windows},
-    {"single bytes", drop_single_bytes},
 };
 
 class Schedule {
@@ -59,28 +59,30 @@ class Schedule {
       : engine_(oracle), result_{std::move(start)}, knowledge_(result_.values.size()) {}
 
   Reduction run(std::span<const Pass> passes) {
-    while (go_round(passes)) forget_fields();
+    go_round(passes);
+    while (std::ranges::any_of(knowledge_, &Knowledge::doubtful)) {
+      forget_fields();
+      go_round(passes);
+    }
     return std::move(result_);
   }
 
  private:
   /// Goes on until no pass finds anything, and back to the cheap passes after each large gain.
-  /// Returns whether fields were guessed.
-  bool go_round(std::span<const Pass> passes) {
-    bool guessed = false;
+  void go_round(std::span<const Pass> passes) {
     for (std::size_t next = 0, fruitless = 0; fruitless < passes.size();) {
       const std::size_t before = size();
-      const bool gained = run_pass(passes[next]);
-      guessed = guessed || (gained && passes[next].guesses);
-      fruitless = gained ? 0 : fruitless + 1;
+      fruitless = run_pass(passes[next]) ? 0 : fruitless + 1;
       const bool large_gain = before - size() > std::max<std::size_t>(before / 4, 8);
       next = large_gain ? 0 : (next + 1) % passes.size();
     }
-    return guessed;
   }
 
   void forget_fields() {
-    for (Knowledge& knowledge : knowledge_) knowledge.fields.clear();
+    for (Knowledge& knowledge : knowledge_) {
+      knowledge.fields.clear();
+      knowledge.doubtful = false;
+    }
   }
 
   std::size_t size() const {
@@ -130,8 +132,8 @@ class Schedule {
 }  // namespace reducer
 
 Reduction reduce(Values start, Oracle& oracle, const ReduceOptions& options) {
-  const std::span<const reducer::Pass> passes = reducer::kPasses;
-  return reducer::Schedule(std::move(start), oracle).run(options.deletions_only ? passes.last(1) : passes);
+  reducer::Schedule schedule(std::move(start), oracle);
+  return options.deletions_only ? schedule.run({&reducer::kProof, 1}) : schedule.run(reducer::kPasses);
 }
 
 }  // namespace fzt

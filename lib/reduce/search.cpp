@@ -41,24 +41,30 @@ class Thinner {
       : draft_(draft), count_(count), thinning_(thinning) {}
 
   std::vector<Span> run() {
-    const std::size_t end = grow_left({count_, count_}, count_).begin;
-    if (end == 0) return {};
-    const std::size_t begin = grow_right({0, 0}, end - 1).end;
-    holes_ = {{0, begin}, {end, count_}};
+    Span rest{0, count_};
+    if (thinning_.dense) {
+      if (count_ == 0 || draft_.attempt(thinning_.drop(rest))) return {};
+    } else {
+      rest.end = grow_left({count_, count_}, count_).begin;
+      if (rest.end == 0) return {};
+      rest.begin = grow_right({0, 0}, rest.end - 1).end;
+    }
+    holes_ = {{0, rest.begin}, {rest.end, count_}};
     // The item beside a hole is known to be needed, so it is left out of the ranges still in doubt.
-    std::vector<Span> doubts;
-    if (begin + 2 < end) doubts.push_back({begin + 1, end - 1});
-    const std::size_t widest = std::bit_floor(end - begin);
+    std::vector<Span> doubts{thinning_.dense ? rest : Span{rest.begin + 1, rest.end - 1}};
+    const std::size_t widest = std::bit_floor(rest.size());
     for (std::size_t block = widest / 2; block >= thinning_.finest;) {
       std::vector<Span> left;
       for (const Span doubt : doubts) scan(doubt, block, left);
       doubts = std::move(left);
-      // Where coarse blocks found little, the needed items are dense, and middling blocks rarely go.
-      block /= block >= 4 * thinning_.finest && block <= widest / 16 ? 4 : 2;
+      // Where coarse blocks found little, middling blocks rarely go.
+      block /= block >= 4 * thinning_.finest && (thinning_.dense || block <= widest / 16) ? 4 : 2;
     }
-    std::ranges::sort(holes_, {}, &Span::begin);
+    std::ranges::sort(holes_, {}, [](Span hole) { return std::pair(hole.begin, hole.end); });
     std::vector<Span> kept;
-    for (std::size_t i = 1; i < holes_.size(); ++i) kept.push_back({holes_[i - 1].end, holes_[i].begin});
+    for (std::size_t i = 1; i < holes_.size(); ++i) {
+      if (holes_[i - 1].end < holes_[i].begin) kept.push_back({holes_[i - 1].end, holes_[i].begin});
+    }
     return kept;
   }
 
@@ -117,6 +123,22 @@ class Thinner {
   std::vector<Span> holes_;
 };
 
+Thinning cuts_of_bytes(Draft& draft, Span span, std::size_t unit) {
+  const auto bytes_of = [=](Span items) {
+    return Span{span.begin + items.begin * unit, span.begin + items.end * unit};
+  };
+  const auto repeats = [&draft, bytes_of](Span items) {
+    const Span block = bytes_of(items);
+    const Span both{block.begin - block.size(), block.end};
+    const auto has_edge_within = [&](const Field& field) {
+      return field.number.at.overlaps(both) || (field.covers.overlaps(both) && !field.covers.contains(both));
+    };
+    return draft.bytes().substr(both.begin, block.size()) == block.of(draft.bytes()) &&
+           std::ranges::none_of(draft.knowledge().fields, has_edge_within);
+  };
+  return {.drop = [=](Span items) { return cut(bytes_of(items)); }, .repeats = repeats};
+}
+
 }  // namespace
 
 std::uint64_t furthest(std::uint64_t limit, const FirstAmount& first_of) {
@@ -145,21 +167,15 @@ void accept_most(Draft& draft, const std::vector<Edit>& edits) {
 }
 
 void thin_bytes(Draft& draft, Span span, std::size_t pieces, std::size_t unit) {
-  const auto bytes_of = [&](Span items) {
-    return Span{span.begin + items.begin * unit, span.begin + items.end * unit};
-  };
-  const auto repeats = [&](Span items) {
-    const Span block = bytes_of(items);
-    const Span both{block.begin - block.size(), block.end};
-    const auto has_edge_within = [&](const Field& field) {
-      return field.number.at.overlaps(both) || (field.covers.overlaps(both) && !field.covers.contains(both));
-    };
-    return draft.bytes().substr(both.begin, block.size()) == block.of(draft.bytes()) &&
-           std::ranges::none_of(draft.knowledge().fields, has_edge_within);
-  };
-  const std::size_t count = span.size() / unit;
-  thin(draft, count,
-       {[&](Span items) { return cut(bytes_of(items)); }, std::max<std::size_t>(count / pieces, 1), repeats});
+  Thinning thinning = cuts_of_bytes(draft, span, unit);
+  thinning.finest = std::max<std::size_t>(span.size() / unit / pieces, 1);
+  thin(draft, span.size() / unit, thinning);
+}
+
+void sweep_bytes(Draft& draft, Span span) {
+  Thinning thinning = cuts_of_bytes(draft, span, 1);
+  thinning.dense = true;
+  thin(draft, span.size(), thinning);
 }
 
 std::optional<std::size_t> hoist(Draft& draft, Span whole, const std::vector<Span>& parts) {

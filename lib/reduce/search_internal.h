@@ -25,6 +25,8 @@ struct Thinning {
   std::size_t finest = 1;
   /// Whether dropping this range gives just what dropping the equal range before it did.
   std::function<bool(Span items)> repeats;
+  /// Most items are expected to stay, so it is not worth trimming, or trying every size of block.
+  bool dense = false;
 };
 
 /// Takes out as many of `count` items as it can, and returns the ranges that stay. It trims the tail and the
@@ -36,6 +38,8 @@ void accept_most(Draft& draft, const std::vector<Edit>& edits);
 
 /// Cuts as many runs of `unit` bytes from `span` as it can, trying at most about `pieces` places.
 void thin_bytes(Draft& draft, Span span, std::size_t pieces, std::size_t unit = 1);
+/// Tries every byte of `span`, expecting most to stay.
+void sweep_bytes(Draft& draft, Span span);
 
 /// Replaces `whole` by one of `parts`, and returns its index. Of many, it tries the largest and a sample of
 /// the rest.

@@ -27,7 +27,7 @@ Suspects::Suspects(ByteView bytes) : size_(bytes.size()) {
     for (const Notation notation : kNotations) {
       if (notation.width == 3 || notation.coding == Notation::hex) continue;
       const std::optional<Number> number = read_number(bytes, {at, size_}, notation);
-      if (!number || number->value == 0 || number->value > size_ || number->at.end == size_) continue;
+      if (!number || number->value == 0 || number->value > size_) continue;
       if (notation.is_text() && at > 0 && is_digit(bytes[at - 1])) continue;
       if (!notation.is_narrow()) {
         strong_.push_back(*number);

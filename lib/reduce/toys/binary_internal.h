@@ -217,7 +217,7 @@ inline Toy array_toy(std::size_t size) {
     bool found = false;
     for (std::size_t count = in.little(2); count > 0 && in.ok; --count)
       found |= in.take(size).starts_with("!?");
-    return found && in.rest == "end";
+    return found && in.skip("end") && in.done();
   };
   return {"array" + std::to_string(size), generate, fails, 8 + size};
 }
