@@ -232,7 +232,9 @@ TEST(Page, SortsByAnyColumnAndShowsSourceAndBytes) {
     }
   }
   Findings findings = sample_findings(crashes);
-  findings.bugs[0].specimen = {.file = "AB\x01"};
+  findings.bugs[0].minimized = {.file = "AB\x01"};
+  findings.bugs[0].explanation = {
+      .arguments = {{.value = Value::of_bytes("AB\x01"), .spans = {{.span = {0, 3}, .role = Role::fixed}}}}};
   Sources sources;
   const auto seen = evaluate_in_browser(render_html(findings, sources), R"js([
     ...[2, 2, 3, 3].map(column => {
@@ -243,6 +245,7 @@ TEST(Page, SortsByAnyColumnAndShowsSourceAndBytes) {
   EXPECT_THAT(Words(seen.begin(), seen.begin() + 4), ElementsAre("amz", "zma", "zma", "amz"));
   EXPECT_THAT(seen[4].get<std::string>(), HasSubstr("if (a < b) boom();"));
   EXPECT_THAT(seen[4].get<std::string>(), HasSubstr("41 42 01"));
+  EXPECT_THAT(seen[4].get<std::string>(), testing::ContainsRegex("WHAT TRIGGERS IT\n.*AB. +fixed"));
 }
 
 TEST(Page, KeepsMarkupAsText) {

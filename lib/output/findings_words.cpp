@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "fzt/output/explain.h"
 #include "fzt/output/findings_words_internal.h"
 
 namespace fzt {
@@ -75,6 +76,10 @@ const std::string& reproduce_command(const Bug& bug) {
   if (bug.minimized && !bug.minimized->reproduce.empty()) return bug.minimized->reproduce;
   if (bug.specimen && !bug.specimen->reproduce.empty()) return bug.specimen->reproduce;
   return bug.smallest().smallest.reproduce;
+}
+
+std::string trigger_text(const Bug& bug) {
+  return bug.minimized && bug.explanation ? explanation_text(*bug.explanation, bug.minimized->typed) : "";
 }
 
 std::vector<TitledStack> stacks_of(const CrashReport& report) {

@@ -28,6 +28,9 @@ std::string absent_words(const AbsentBug& bug);
 /// For the best input there is: the minimized one, the saved one, or the original. Empty for a saved log.
 const std::string& reproduce_command(const Bug& bug);
 
+/// Lines that say what triggers a minimized bug; empty if it was not explained.
+std::string trigger_text(const Bug& bug);
+
 struct TitledStack {
   std::string_view title;
   const Stack* frames;

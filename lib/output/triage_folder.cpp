@@ -15,6 +15,8 @@ std::string bug_report_file(const Bug& bug, Sources& sources) {
         printable(fmt::format("{:>6}  {} ({})", path.inputs.size(), call_chain(path), path.smallest.input)) +
         '\n';
   }
+  if (const std::string trigger = trigger_text(bug); !trigger.empty())
+    out += "\nWhat triggers it:\n" + trigger;
   return out + '\n' + render_report(bug.smallest(), sources);
 }
 

@@ -119,6 +119,10 @@ class TriagePage {
     }
     put_stacks(bug.smallest());
     if (bug.minimized) put_specimen("Minimized input", *bug.minimized, true);
+    if (const std::string trigger = trigger_text(bug); !trigger.empty()) {
+      put("<h3>What triggers it</h3>");
+      put_pre(clipped(trigger, kPageReportBytes));
+    }
     if (bug.specimen) put_specimen("Smallest input", *bug.specimen, !bug.minimized);
     put_paths(bug);
     put_more(bug);

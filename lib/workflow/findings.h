@@ -7,6 +7,7 @@
 
 #include "fzt/base/text.h"
 #include "fzt/corpus/value.h"
+#include "fzt/reduce/explanation.h"
 #include "fzt/report/report.h"
 #include "fzt/signature/signature.h"
 
@@ -79,6 +80,8 @@ struct Bug {
   /// Set by triage with -o or --minimize, where the smallest input can be read.
   std::optional<Specimen> specimen;
   std::optional<Specimen> minimized;
+  /// What about `minimized` triggers the bug.
+  std::optional<Explanation> explanation;
 
   const Signature& signature() const { return paths[0].signature; }
   const CallPath& smallest() const { return paths[smallest_path]; }
