@@ -10,9 +10,10 @@ set_target_properties(fzt_agent PROPERTIES OUTPUT_NAME fzt-agent CXX_VISIBILITY_
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/fzt LINKER_LANGUAGE C)
 set_target_properties(fzt_keeper PROPERTIES OUTPUT_NAME fzt-keeper
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/fzt)
-# -fno-builtin keeps loops from becoming calls that a sanitizer intercepts.
+# -fno-builtin keeps loops from becoming calls that a sanitizer intercepts. Without frame pointers a
+# sanitizer's stacks would end in a stray address, for which it lists every module again.
 target_compile_options(fzt_agent PRIVATE -O2 -fno-builtin -fno-exceptions -fno-rtti -fno-threadsafe-statics
-                       -fasynchronous-unwind-tables)
+                       -fasynchronous-unwind-tables -fno-omit-frame-pointer)
 # Bound at load, so that no forked child pays for a lookup.
 target_link_options(fzt_agent PRIVATE LINKER:-z,now LINKER:--as-needed -shared-libgcc)
 target_link_options(fzt_keeper PRIVATE -static -s)

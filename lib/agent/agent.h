@@ -56,6 +56,10 @@ void check_leaks();
 /// Lists the counters that are set as features, and clears them.
 void collect_coverage(Shared& shared);
 
+// warm.cpp
+
+void warm_up();
+
 // server.cpp
 
 /// Returns only in a child that is to go on with its main.

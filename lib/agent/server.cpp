@@ -154,6 +154,7 @@ void serve(int& argc, char**& argv) {
     end_process(0);
   }
   watch_heap();
+  warm_up();
   note_open_files();
   call(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1);
 
