@@ -49,7 +49,7 @@ function(fzt_tests name)
     set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     target_link_libraries(${name}_test PRIVATE fzt_testing)
     gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                         PROPERTIES LABELS ${name} TIMEOUT 600)
+                         PROPERTIES LABELS ${name} TIMEOUT 180)
   endif()
 endfunction()
 
