@@ -1,6 +1,7 @@
 """The benchmark's cases. Each public method of Cases yields the rows of one table."""
 import json
 import re
+import shutil
 from pathlib import Path
 from typing import Any, Iterator, Optional, Sequence
 
@@ -120,8 +121,9 @@ class Cases:
             shown = self._fzt("show", go)
             yield Row(f"show {count}", shown, f"{len(shown.out)} B", [cat])
             yield Row(f"check {count}", self._fzt("check", "--types=[]byte", go), "", [cat])
-            run = self._fzt("migrate", "--types=[]byte,int", go, writes=True)
-            yield Row(f"migrate {count}", run, f"{len(files_in(self.output))} files", [self._copy(go)])
+            copy = shutil.copytree(go, self.work.fresh() / "FuzzCopy")
+            run = timed(self.program, "migrate", "--types=[]byte,int", "--map=1,_", "--apply", copy)
+            yield Row(f"migrate {count}", run, f"{len(files_in(copy))} files", [self._copy(go)])
 
     def replay(self) -> Iterator[Row]:
         """replay."""

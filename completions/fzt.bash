@@ -27,6 +27,25 @@ _fzt() {
         --key) offer=(-W 'function line path') ;;
       esac
       ;;
+    explain)
+      options='--match --exit-code -j --jobs --timeout --memory --fuzz --runner --layout --types --from --object --ignore --key -h --help --json -q --quiet -v --verbose'
+      options+=' --'
+      case $previous in
+        --match) offer=() ;;
+        --exit-code) offer=() ;;
+        -j | --jobs) offer=() ;;
+        --timeout) offer=() ;;
+        --memory) offer=() ;;
+        --fuzz) offer=() ;;
+        --runner) offer=(-W 'harness main go-worker process') ;;
+        --layout) offer=(-W 'plain oss-fuzz-v1 oss-fuzz-v2 fdp arbitrary arbitrary-vec') ;;
+        --types) offer=() ;;
+        --from) offer=(-W 'go-v1 raw libfuzzer afl ktest') ;;
+        --object) offer=() ;;
+        --ignore) offer=() ;;
+        --key) offer=(-W 'function line path') ;;
+      esac
+      ;;
     triage)
       options='-o --output --minimize --max-time --baseline --update-baseline --repeat --shard --match --exit-code -j --jobs --timeout --memory --fuzz --runner --layout --types --from --object --ignore --key -h --help --json -q --quiet -v --verbose'
       options+=' --'
@@ -74,6 +93,52 @@ _fzt() {
         --key) offer=(-W 'function line path') ;;
       esac
       ;;
+    convert)
+      options='--to -o --output -j --jobs --timeout --memory --fuzz --types --from --object --layout --verify --go-cache --portable-names -h --help --json -q --quiet -v --verbose'
+      options+=' --'
+      case $previous in
+        --to) offer=(-W 'go-v1 raw libfuzzer afl ktest go-add') ;;
+        -o | --output) offer=(-f) ;;
+        -j | --jobs) offer=() ;;
+        --timeout) offer=() ;;
+        --memory) offer=() ;;
+        --fuzz) offer=() ;;
+        --types) offer=() ;;
+        --from) offer=(-W 'go-v1 raw libfuzzer afl ktest') ;;
+        --object) offer=() ;;
+        --layout) offer=(-W 'plain oss-fuzz-v1 oss-fuzz-v2 fdp arbitrary arbitrary-vec auto') ;;
+      esac
+      ;;
+    show)
+      options='--go-cache -j --jobs --fuzz --layout --types --from --object -h --help --json -q --quiet -v --verbose'
+      case $previous in
+        -j | --jobs) offer=() ;;
+        --fuzz) offer=() ;;
+        --layout) offer=(-W 'plain oss-fuzz-v1 oss-fuzz-v2 fdp arbitrary arbitrary-vec') ;;
+        --types) offer=() ;;
+        --from) offer=(-W 'go-v1 raw libfuzzer afl ktest') ;;
+        --object) offer=() ;;
+      esac
+      ;;
+    check)
+      options='--fix -j --jobs --fuzz --types -h --help --json -q --quiet -v --verbose'
+      options+=' --'
+      case $previous in
+        -j | --jobs) offer=() ;;
+        --fuzz) offer=() ;;
+        --types) offer=() ;;
+      esac
+      ;;
+    migrate)
+      options='--map --apply --skip-cache --skip-lossy -j --jobs --fuzz --types -h --help --json -q --quiet -v --verbose'
+      options+=' --'
+      case $previous in
+        --map) offer=() ;;
+        -j | --jobs) offer=() ;;
+        --fuzz) offer=() ;;
+        --types) offer=() ;;
+      esac
+      ;;
     distill)
       options='-o --output --edges --keep --svg --no-go-cache -j --jobs --timeout --memory --fuzz --runner --layout --types --from --object --ignore --key -h --help --json -q --quiet -v --verbose'
       options+=' --'
@@ -96,7 +161,7 @@ _fzt() {
       ;;
   esac
   if ((COMP_CWORD == 1)); then
-    offer=(-W 'minimize triage replay distill -h --help --version')
+    offer=(-W 'minimize explain triage replay convert show check migrate distill -h --help --version')
   elif [[ $word == -* ]]; then
     offer=(-W "$options")
   fi

@@ -46,7 +46,7 @@ TEST(Includes, PointOneWayAndKeepThirdPartiesOutOfPublicHeaders) {
   for (const char* folder : {"apps", "formats", "lib"}) {
     for (const auto& entry : fs::recursive_directory_iterator(source_path(folder))) {
       const std::string path = entry.path().lexically_relative(source_path(""));
-      if (path.ends_with("_test.cpp") || path.ends_with("_fuzz.cpp")) continue;
+      if (contains(path, "_test.") || path.ends_with("_fuzz.cpp")) continue;
       if (!path.ends_with(".cpp") && !path.ends_with(".h")) continue;
       EXPECT_THAT(include_faults(path, read_file(entry.path())), testing::IsEmpty());
       ++files;

@@ -51,7 +51,7 @@ TEST(Help, MisuseIsOneLineAndExitTwo) {
       {{"minimize", "a", "./target"}, "unexpected argument './target'"},
       {{"replay", "x", "-j", "many"}, "--jobs"},
       {{"replay", "x", "--"}, "no target follows '--'"},
-      {{"migrate", "x", "--", "./target"}, "migrate runs no target"}};
+      {{"show", "x", "--", "./target"}, "show runs no target"}};
   for (const auto& [arguments, message] : cases) {
     const CommandResult result = fzt(arguments);
     EXPECT_EQ(result.status, 2) << message;

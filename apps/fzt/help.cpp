@@ -69,11 +69,14 @@ std::string CommandHelp::synopsis() const {
 
 std::vector<OptionHelp> CommandHelp::all_arguments() const {
   std::vector<OptionHelp> all = arguments;
-  if (takes_target) {
-    all.push_back({.names = {"TARGET ARG..."},
-                   .description = "The program to run. The input replaces @@, or else goes to its fuzz "
-                                  "harness, or else to its stdin"});
-  }
+  if (!takes_target) return all;
+  const bool runs_inputs = std::ranges::any_of(
+      options, [](const OptionHelp& option) { return option.names.back() == "--timeout"; });
+  all.push_back({.names = {"TARGET ARG..."},
+                 .description = runs_inputs
+                                    ? "The program to run. The input replaces @@, or else goes to its fuzz "
+                                      "harness, or else to its stdin"
+                                    : "A built Go test binary, in place of building the package"});
   return all;
 }
 

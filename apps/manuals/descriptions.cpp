@@ -58,15 +58,17 @@ Description description_of(const std::string& command) {
         "arguments needs one.",
         "Every entry was converted", "Some entries could not be converted"}},
       {"show",
-       {"Prints what inputs hold: the arguments of a typed entry, or a hex dump of a raw one.",
-        "Every input was shown", "Some inputs could not be read"}},
+       {"Prints the arguments of a typed entry or a hex dump of a raw one. For a corpus it prints a summary.",
+        "Every input was read", "Some inputs could not be read"}},
       {"check",
-       {"Finds the files that an engine would reject or misread, such as raw seeds in a Go corpus folder or "
-        "entries of the wrong types, and names the fix for each. Nothing is changed.",
-        "No problem was found", "Some files have problems"}},
+       {"Finds the files that go test would reject or skip, such as raw seeds in a Go corpus folder or "
+        "entries "
+        "of the wrong types, and names the fix for each. Nothing is changed without --fix.",
+        "No problem is left", "Some files have problems"}},
       {"migrate",
-       {"Rewrites the entries of a Go corpus after the fuzz target's parameters have changed.",
-        "Every entry was migrated", "Some entries could not be migrated"}},
+       {"Rewrites the entries of a Go corpus after the fuzz target's arguments have changed. Without --apply "
+        "it only shows the plan.",
+        "The plan was shown or carried out", "Some entries could not be migrated"}},
       {"distill",
        {"Picks a small set of inputs that reaches all the coverage of a corpus, and writes it to another "
         "folder. "
