@@ -29,8 +29,10 @@ const Algorithm kAlgorithms[] = {{Field::crc32, 0, crc32_z, crc32_combine},
 /// Adds a field if `sum` is stored at `at`, in either byte order.
 void match_sum(ByteView bytes, std::size_t at, const Algorithm& algorithm, uLong sum, Span covers,
                Fields& found) {
-  // Small numbers are everywhere, and so are the sums of runs of zeros.
-  if (sum >> 16 == 0 || (sum & 0xffff) <= 1) return;
+  // The Adler-32 of a few small bytes is two small numbers, and those are everywhere.
+  const bool commonplace = algorithm.kind == Field::adler32 ? sum >> 16 < 256 || (sum & 0xffff) < 128
+                                                            : sum == 0 || sum == 0xffffffff;
+  if (commonplace) return;
   for (const ByteOrder order : {ByteOrder::big, ByteOrder::little}) {
     if (load_uint({bytes.data() + at, kSumWidth}, order) != sum) continue;
     const Notation notation{order == ByteOrder::big ? Notation::big : Notation::little, kSumWidth};

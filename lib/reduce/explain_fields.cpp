@@ -30,14 +30,15 @@ class LengthConfirmer {
 
   void try_reading(const Noise& noise, const Reading& reading) {
     const Chain& chain = *reading.chain;
-    const std::vector<Record> records = all_records(noise, chain);
+    std::vector<Record> records = all_records(noise, chain);
     Fields supposed = reading.measures;
     for (const Record& record : records) supposed.push_back(length_field(record, chain.framing));
     // Inner records first: growing one confirms every length around it too.
-    for (auto record = records.rbegin(); record != records.rend(); ++record) {
-      if (!is_open(record->length)) continue;
-      const Span body = without_trailing_checksum(record->body, confirmed_);
-      const std::size_t uncounted = body.size() - std::min<std::size_t>(body.size(), record->length.value);
+    std::ranges::reverse(records);
+    for (const Record& record : records) {
+      if (!is_open(record.length)) continue;
+      const Span body = without_trailing_checksum(record.body, confirmed_);
+      const std::size_t uncounted = body.size() - std::min<std::size_t>(body.size(), record.length.value);
       for (const std::size_t trailer : {std::size_t{0}, uncounted / 2, uncounted}) {
         if (try_growth(insertion(body.end - trailer, Bytes(chain.framing.align, '0')), supposed)) break;
       }

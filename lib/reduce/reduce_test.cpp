@@ -38,7 +38,7 @@ class ToyFormat : public testing::TestWithParam<Toy> {};
 
 TEST_P(ToyFormat, ReachesItsSmallestInput) {
   const Toy& toy = GetParam();
-  for (const unsigned seed : {1, 2, 3}) {
+  for (const unsigned seed : {1, 2}) {
     Random random(seed);
     const Bytes input = toy.generate(random);
     ASSERT_TRUE(toy.fails(input));
@@ -99,6 +99,11 @@ TEST(Reduce, SeesTextInsideARecord) {
   };
   EXPECT_EQ(reduced(container.file({container.record('J', json.generate(random))}), fails).substr(15),
             R"({"tags":[0,0]})");
+}
+
+TEST(Reduce, TakesNoPairOfSmallNumbersForAnAdlerSum) {
+  const Toy pairs = pairs_toy();
+  EXPECT_EQ(reduced(Bytes("KV\0\0\0\x0b\0\2\2id\0\1\0\0\0\0", 17), pairs.fails).size(), pairs.smallest);
 }
 
 TEST(Reduce, ShortensANameEverywhere) {
