@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Any, Iterator, Optional, Sequence
 
-from measure import Failed, Peer, Row, Run, Word, median, timed
+from measure import Failed, Peer, Row, Run, Word, median, timed, timed_together
 from workloads import OWN_TARGETS, Workloads, files_in
 
 PEER_LIMIT = 10
@@ -49,8 +49,7 @@ class Cases:
                       cwd: Optional[Path] = None) -> Peer:
         """One process for each of `words`, on as many cores as fzt has, timed on an even sample of them."""
         chosen = words[::max(1, len(words) // sample)]
-        run = timed("xargs", "-0", f"-P{self.jobs}", "-n1", "sh", "-c", '"$@" || true', "sh", *argv,
-                    stdin="\0".join(map(str, chosen)).encode(), cwd=cwd or self.work.fresh())
+        run = timed_together([[*argv, word] for word in chosen], self.jobs, cwd or self.work.fresh())
         return Peer(name, run.scaled_by(len(words) / len(chosen)))
 
     def _go_test_each(self, package: Path, sample: int) -> Peer:
@@ -104,7 +103,7 @@ class Cases:
         yield Row("convert, stdin", run, f"{len(run.out)} B", [floor])
 
     def convert(self) -> Iterator[Row]:
-        """convert."""
+        """convert, beside a plain copy."""
         raw, go = self.work.inputs("corpus", 5000), self._go_corpus(5000)
         for title, source, to in [("50 raw", self.work.inputs("corpus", 50), "go-v1"), ("5000 raw", raw, "go-v1"),
                                   ("5000 raw", raw, "afl"), ("5000 Go", go, "raw"),
@@ -126,7 +125,7 @@ class Cases:
             yield Row(f"migrate {count}", run, f"{len(files_in(copy))} files", [self._copy(go)])
 
     def replay(self) -> Iterator[Row]:
-        """replay."""
+        """replay, with each input from a clean state unless the row says otherwise."""
         target = self.work.target("chunks")
         for count in (50, 5000):
             corpus = self.work.inputs("corpus", count)

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Callable, Optional, Sequence, Union
@@ -62,6 +63,16 @@ def timed(*argv: Word, statuses: Optional[Sequence[int]] = (0,), limit: float = 
             command = " ".join(map(str, argv[:8]))
             raise Failed(f"{command}: exit {process.returncode}: {err.read()[-400:].decode(errors='replace')}")
         return Run(seconds, peak, out.read(), stopped)
+
+
+def timed_together(commands: Sequence[Sequence[Word]], jobs: int, cwd: Path) -> Run:
+    """Runs commands that may crash, `jobs` at a time."""
+    def run(argv: Sequence[Word]) -> None:
+        subprocess.run(argv, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=cwd)
+    start = time.perf_counter()
+    with ThreadPoolExecutor(jobs) as pool:
+        list(pool.map(run, commands))
+    return Run(time.perf_counter() - start, 0, b"")
 
 
 def median(attempt: Callable[[], Run], most: int = 5, budget: float = 2) -> Run:

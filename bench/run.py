@@ -21,9 +21,9 @@ own process, without its targets. A ratio below 1 is a loss for fzt.
 
 def library_table(build: Path) -> str:
     run = timed(build / "fzt_bench_formats", "--benchmark_format=json", "--benchmark_min_time=0.2")
-    rows = [[case["name"], f"{case['real_time'] / 1000:.2f}", f"{case['bytes_per_second'] / 1e6:.0f}"]
+    rows = [[case["name"], f"{case['cpu_time'] / 1000:.2f}", f"{case['bytes_per_second'] / 1e6:.0f}"]
             for case in json.loads(run.out)["benchmarks"]]
-    return "The library's readers and writers, in memory.\n\n" + markdown(["Call / bytes", "µs", "MB/s"], rows)
+    return "The library's readers and writers, in memory, in CPU time.\n\n" + markdown(["Call / bytes", "µs", "MB/s"], rows)
 
 
 def main() -> int:
