@@ -143,7 +143,7 @@ class Migrator {
   ArgumentMap inferred_map(const Types& from) const {
     if (auto map = infer_argument_map(from, migration_.types)) return std::move(*map);
     throw Error(fmt::format(
-        "there is more than one way from ({}) to ({}); give --map an old position, a value or _ for each "
+        "the way from ({}) to ({}) is not certain; give --map an old position, a value or _ for each "
         "new argument, as in --map='2,1,int(5),_'",
         format_types(from), format_types(migration_.types)));
   }

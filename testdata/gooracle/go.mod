@@ -1,0 +1,3 @@
+module example.com/gooracle
+
+go 1.19
