@@ -106,6 +106,18 @@ TEST(Replay, OnlyASharedProcessCarriesStateOver) {
   EXPECT_EQ(by_input(fzt_json(Words{"replay", "--shared-process"} + rest, 1, stateful))["e"], "flaky");
 }
 
+TEST(Replay, LazySetUpIsNoLeakAndHidesNone) {
+  const TempFolder work;
+  Named expected = {{"y", "fail"}, {"z", "fail"}};
+  put_all(work / "in", {{"y", "drop"}, {"z", "replace"}});
+  for (char c = 'a'; c < 'h'; ++c) expected[std::string(base_name(put(work / "in/" + c, "fine")))] = "pass";
+  for (const auto& [build, runner] :
+       {std::pair{Build::libfuzzer, "--runner=harness"}, {Build::asan, "--runner=main"}}) {
+    const Words command = {"replay", "-j1", runner, work / "in", "--", target("awkward.c", build)};
+    EXPECT_EQ(by_input(fzt_json(command, 1, {.environment = {{"AWKWARD", "lazy"}}})), expected);
+  }
+}
+
 TEST(Replay, AddressesAreTheSameInEveryRun) {
   const TempFolder work;
   const Words command = {"triage",

@@ -46,10 +46,26 @@ void watch_heap();
 void limit_allocations(std::uint64_t size);
 /// Starts a run.
 void open_ledger();
-/// Whether the run may have leaked: false if it freed exactly what it allocated.
-bool ledger_unbalanced();
-/// Ends the process if the sanitizer finds, and prints, a leak.
-void check_leaks();
+/// False if the run freed exactly what it allocated, or all that it kept is known to be referenced.
+bool may_have_leaked();
+/// Whether the sanitizer finds, and prints, a leak.
+bool find_leaks();
+
+/// A block's share in a sum of blocks. Unlike a count, such a sum tells "freed what it allocated" from "freed
+/// one block and lost another", and it never looks like a pointer to the leak checker.
+std::uint64_t scramble(const volatile void* block);
+/// Visits the open streams and their buffers, which libc always holds.
+void for_each_stream_block(void (*visit)(const void*));
+
+// reach.cpp
+
+void prepare_reach();
+void start_reach();
+void log_allocation(const volatile void* block);
+/// Whether the blocks that the run kept, which add up to `kept_sum`, are all reached from known variables.
+bool kept_blocks_are_held(std::uint64_t kept_sum);
+/// To be called when that was false and the sanitizer found no leak.
+void learn_from_clean_run();
 
 // coverage.cpp
 

@@ -21,18 +21,15 @@ using namespace std::string_view_literals;
 
 bool hooked = false;
 std::uint64_t largest_allocation = 0;
-/// The sum of the live blocks' scrambled addresses. Unlike a count, it tells "freed what it allocated"
-/// from "freed one block and lost another", and it never looks like a pointer to the leak checker.
+/// Sums of scrambled blocks: all that are live, and the streams' among them, now and when the run began.
 std::uint64_t live_sum = 0;
-std::uint64_t opening_balance = 0;
-
-std::uint64_t scramble(const volatile void* block) {
-  const std::uint64_t product = reinterpret_cast<std::uintptr_t>(block) * 0x9e3779b97f4a7c15;
-  return product ^ product >> 29;
-}
+std::uint64_t stream_sum = 0;
+std::uint64_t opening_live_sum = 0;
+std::uint64_t opening_stream_sum = 0;
 
 void on_malloc(const volatile void* block, std::size_t size) {
   __atomic_add_fetch(&live_sum, scramble(block), __ATOMIC_RELAXED);
+  log_allocation(block);
   if (largest_allocation != 0 && size >= largest_allocation) {
     largest_allocation = 0;
     write_record("out-of-memory"sv, size);
@@ -42,15 +39,10 @@ void on_malloc(const volatile void* block, std::size_t size) {
 
 void on_free(const volatile void* block) { __atomic_sub_fetch(&live_sum, scramble(block), __ATOMIC_RELAXED); }
 
-/// Open streams and their buffers are left out: libc always holds them, so they are never leaks.
-std::uint64_t balance() {
-  std::uint64_t sum = live_sum;
-  for (FILE* stream = _IO_list_all; stream != nullptr; stream = stream->_chain) {
-    for (const void* block : {static_cast<void*>(stream), static_cast<void*>(stream->_IO_buf_base)}) {
-      if (block != nullptr && __sanitizer_get_ownership(block) != 0) sum -= scramble(block);
-    }
-  }
-  return sum;
+std::uint64_t sum_streams() {
+  stream_sum = 0;
+  for_each_stream_block([](const void* block) { stream_sum += scramble(block); });
+  return stream_sum;
 }
 
 /// The leak checker would take a pointer left in dead stack frames for a reference.
@@ -61,24 +53,46 @@ __attribute__((noinline)) void wipe_stack() {
 
 }  // namespace
 
+std::uint64_t scramble(const volatile void* block) {
+  const std::uint64_t product = reinterpret_cast<std::uintptr_t>(block) * 0x9e3779b97f4a7c15;
+  return product ^ product >> 29;
+}
+
+void for_each_stream_block(void (*visit)(const void*)) {
+  for (FILE* stream = _IO_list_all; stream != nullptr; stream = stream->_chain) {
+    for (const void* block : {static_cast<void*>(stream), static_cast<void*>(stream->_IO_buf_base)}) {
+      if (block != nullptr && __sanitizer_get_ownership(block) != 0) visit(block);
+    }
+  }
+}
+
 void watch_heap() {
   hooked = __lsan_do_recoverable_leak_check != nullptr && __sanitizer_get_ownership != nullptr &&
            __sanitizer_install_malloc_and_free_hooks != nullptr &&
            __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free) != 0;
+  if (hooked) prepare_reach();
 }
 
 void limit_allocations(std::uint64_t size) { largest_allocation = size; }
 
 void open_ledger() {
-  if (hooked) opening_balance = balance();
+  if (!hooked) return;
+  opening_live_sum = live_sum;
+  opening_stream_sum = sum_streams();
+  start_reach();
 }
 
-bool ledger_unbalanced() { return !hooked || balance() != opening_balance; }
+bool may_have_leaked() {
+  if (!hooked) return __lsan_do_recoverable_leak_check != nullptr;
+  const std::uint64_t kept_sum = live_sum - opening_live_sum;
+  return kept_sum != sum_streams() - opening_stream_sum && !kept_blocks_are_held(kept_sum);
+}
 
-void check_leaks() {
-  if (__lsan_do_recoverable_leak_check == nullptr) return;
+bool find_leaks() {
   wipe_stack();
-  if (__lsan_do_recoverable_leak_check() != 0) end_process(77);
+  if (__lsan_do_recoverable_leak_check() != 0) return true;
+  learn_from_clean_run();
+  return false;
 }
 
 }  // namespace fzt::agent

@@ -29,6 +29,9 @@ inline constexpr std::string_view kOrderlyExit = "[fzt:orderly-exit]";
 /// Written by a probe, followed by a driver's sign.
 inline constexpr std::string_view kProbeFound = "[fzt:driver]";
 
+/// What a sanitizer is told to exit with, so that its failure shows even if its report is lost.
+inline constexpr int kSanitizerExitCode = 86;
+
 /// Text that only each engine's driver contains.
 inline constexpr std::string_view kLibFuzzerSign = "libFuzzer: fuzz target exited";
 inline constexpr std::string_view kAflDriverSign = "Execution successful.";

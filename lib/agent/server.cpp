@@ -99,7 +99,7 @@ void run_harness(const Request& request) {
   while (!request.retire) {
     run_harness(request);
     fflush(nullptr);
-    if (request.check_leaks && ledger_unbalanced()) check_leaks();
+    if (request.check_leaks && may_have_leaked() && find_leaks()) end_process(kSanitizerExitCode);
     shared->stage = request.reuse ? Shared::idle : Shared::answered;
     if (!send_message(kServerFd, Reply{Reply::passed, 0, Shared::returned})) {
       shared->stage = Shared::returned;
@@ -179,11 +179,10 @@ void finish_served_run(int status) {
     end_process(77);
   }
   if (shared->coverage) collect_coverage(*shared);
-  // Only the leak check is left to run, and it takes several times as long as a small target.
-  if (__lsan_do_leak_check != nullptr && !ledger_unbalanced()) {
-    fflush(nullptr);
-    end_process(status);
-  }
+  // Only the sanitizer's leak check is left to run, and it takes several times as long as a small target.
+  if (__lsan_do_leak_check == nullptr) return;
+  fflush(nullptr);
+  end_process(may_have_leaked() && find_leaks() ? kSanitizerExitCode : status);
 }
 
 }  // namespace fzt::agent

@@ -32,7 +32,7 @@ void Capture::append(std::string_view text) {
   const std::size_t report = has_report_ ? std::string::npos : first_report(window_);
   const bool holds_report = report < dropped + kBeforeReport;
   const std::size_t from = holds_report ? report - std::min(report, kBeforeReport) : dropped;
-  if (kept_.empty()) kept_.append(window_, 0, std::min(kHead, from)).append(kGap);
+  if (kept_.empty()) kept_.append(window_, 0, std::min(kHead, from)).append(from > kHead ? kGap : "");
   if (holds_report) {
     kept_.append(window_, from, kTail);
     has_report_ = true;

@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "fzt/agent/protocol.h"
 #include "fzt/base/descriptor.h"
 #include "fzt/base/file.h"
 #include "fzt/exec/runner.h"
 
 namespace fzt {
 
-/// What a sanitizer is told to exit with, so that its failure shows even if its report is lost.
-inline constexpr int kSanitizerExitCode = 86;
+using agent::kSanitizerExitCode;
 
 /// Everything needed to start a target.
 struct Launch {

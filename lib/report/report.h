@@ -19,8 +19,9 @@ struct Frame {
   std::uint32_t function_line = 0;
   /// Bytes from the function's first instruction.
   std::uint64_t function_offset = 0;
-  /// The function's parameters are those of a die() or CHECK helper: a message or a condition.
-  bool takes_message = false;
+  /// The function is declared like a die() or CHECK helper: it takes a message or a condition, or nothing,
+  /// or never returns.
+  bool like_helper = false;
 
   bool operator==(const Frame&) const = default;
 };

@@ -116,9 +116,9 @@ bool is_harness(const Frame& frame) {
 
 bool is_abort_helper(const Frame& frame) {
   static const RE2 helper(
-      R"((?:^|_)x?(?:die|fatal|panic|abort|assert|assertion|bail|bug|unreachable|throw|raise|terminate|crash|oops)f?(?:_|$)|)"
+      R"((?:^|_)x?(?:die|fatal|panic|abort|assert|bail|unreachable|terminate)f?$|^_*(?:die|fatal|panic|assert|assertion|bail|throw|raise)_|)"
       R"(^~?(?:\w+_)?(?:check|require|ensure|verify|expect|fail|error|must|invariant)f?(?:_(?:failed|fail|failure|impl|that|eq|equal|true|ok|if|unless|internal|out|with|message|msg|exit))*$|^must_|^~log_message)");
-  return !is_harness(frame) && (frame.takes_message || RE2::PartialMatch(own_words(frame.function), helper));
+  return !is_harness(frame) && (frame.like_helper || RE2::PartialMatch(own_words(frame.function), helper));
 }
 
 bool is_heap_helper(const Frame& frame) {

@@ -174,14 +174,13 @@ class Signing {
         const Frame& frame = report_.stack[own_[shown]];
         const bool helper =
             is_deliberate(signature_.kind) && shown + 1 < own_.size() && shown < 3 && is_abort_helper(frame);
-        // Optimizers merge a helper's branches, and calls to it, and then give them no line.
-        key_.push_back(place_key(
-            frame, with_line && !(helper && signature_.kind != "assertion" && frame.takes_message)));
+        key_.push_back(place_key(frame, with_line));
         signature_.trail[own_[shown]] =
             helper ? "in the id: an abort helper, so its caller counts too" : "in the id";
         if (!helper) break;
       }
       signature_.place = report_.stack[own_[shown]];
+      // Optimizers merge calls to a helper, and then give them no line.
       if (shown > 0 && signature_.place.line == 0 && with_line)
         key_.push_back("message " + constant_part(report_.last_words));
     }

@@ -49,6 +49,16 @@ bool has_message_parameter(const llvm::DWARFDie& function) {
   return false;
 }
 
+/// A function that never returns, or has nothing to decide on, fails on its caller's behalf too.
+bool is_declared_like_helper(const llvm::DWARFDie& function) {
+  const auto is_parameter = [](const llvm::DWARFDie& child) {
+    return child.getTag() == dw::DW_TAG_formal_parameter;
+  };
+  const bool fully_described = function.findRecursively(dw::DW_AT_decl_line).operator bool();
+  return has_message_parameter(function) || function.findRecursively(dw::DW_AT_noreturn) ||
+         (fully_described && std::none_of(function.begin(), function.end(), is_parameter));
+}
+
 }  // namespace
 
 Declarations::Declarations(const std::string& path) {
@@ -74,7 +84,7 @@ std::vector<FunctionFacts> Declarations::at(std::uint64_t address) {
   std::vector<FunctionFacts> facts;
   for (const llvm::DWARFDie& function : chain) {
     const llvm::DWARFDie origin = function.getAttributeValueAsReferencedDie(dw::DW_AT_abstract_origin);
-    facts.push_back({qualified_name_of(function), has_message_parameter(origin ? origin : function)});
+    facts.push_back({qualified_name_of(function), is_declared_like_helper(origin ? origin : function)});
   }
   return facts;
 }

@@ -14,7 +14,7 @@ namespace fzt {
 struct FunctionFacts {
   /// With its namespaces and classes, which gcc leaves out of the name of an internal function.
   std::string qualified_name;
-  bool takes_message = false;
+  bool like_helper = false;
 };
 
 /// Reads functions' declarations from a file's debug information.

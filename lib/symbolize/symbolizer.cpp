@@ -81,7 +81,7 @@ struct Symbolizer::State {
       stack[i].file = fs::path(file).lexically_normal();
       stack[i].line = line.Line;
       stack[i].function_line = line.StartLine;
-      stack[i].takes_message = declared && facts[i].takes_message;
+      stack[i].like_helper = declared && facts[i].like_helper;
     }
     return stack;
   }

@@ -20,7 +20,7 @@ void for_each_field(Record& record, Visitor field) {
     field("line", record.line);
     field("function_line", record.function_line);
     field("function_offset", record.function_offset);
-    field("takes_message", record.takes_message);
+    field("like_helper", record.like_helper);
     field("module", record.module);
     field("offset", record.offset);
     field("build_id", record.build_id);

@@ -8,6 +8,7 @@
 
 #include "fzt/base/file.h"
 #include "fzt/workflow/baseline.h"
+#include "fzt/workflow/explain.h"
 #include "fzt/workflow/minimize.h"
 #include "fzt/workflow/saved_logs.h"
 
@@ -16,6 +17,8 @@ namespace {
 
 /// A crash that passes may be flaky, so it is tried again.
 constexpr unsigned kSecondChances = 2;
+
+constexpr std::size_t kLargestExplained = 1024;
 
 /// What an earlier run wrote into a folder of crashes is not more crashes.
 void drop_own_output(std::vector<Input>& inputs, const TriageOptions& options) {
@@ -85,6 +88,11 @@ class TriageRun {
         throw Error("it did not fail that way again");
       bug.minimized =
           save(bug, "minimized", subject, original, shrunk.values, subject.file_for(original, shrunk.values));
+      // Each experiment on a hang or on exhausted memory takes too long.
+      const bool quick = bug.signature().kind != "timeout" && bug.signature().kind != "out-of-memory" &&
+                         shrunk.end == ShrinkEnd::finished &&
+                         payload_size(shrunk.values) <= kLargestExplained;
+      if (quick) bug.explanation = explain_bug(oracle, shrunk.values, monitor_);
     } catch (const Interrupted&) {
       return;
     } catch (const OutputFailed& failure) {

@@ -41,6 +41,14 @@ static NOINLINE void leak(void) {
   kept = NULL;
 }
 
+/* Sets up a table on first use, and may then lose part of it, or what start-up made. */
+static void** volatile table, * volatile setting;
+static NOINLINE void remember(int drop, int replace) {
+  if (!table) table = calloc(4, sizeof *table), table[1] = malloc(40);
+  if (drop) table[1] = NULL;
+  if (replace) setting = malloc(8);
+}
+
 static void* serve(void* unused) {
   for (;;) sem_wait(&asked), sem_post(&answered);
   return unused;
@@ -58,6 +66,7 @@ __attribute__((constructor)) static void before_main(int argc, char** argv) {
   arguments = argc > 1 ? argv + 1 : NULL;
   if (mode("threads")) start_thread();
   if (mode("early")) other_bug();
+  if (mode("lazy")) setting = malloc(8);
 }
 
 int LLVMFuzzerInitialize(int* argc, char*** argv) {
@@ -103,6 +112,8 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (mode("always") || (mode("state") && calls % 5 == 0)) the_bug();
   if (mode("forgetful") && calls > 2) return 0;
   if (mode("flaky") && getrandom(&byte, 1, 0) == 1 && (unsigned char)byte >= 77) return 0;
+
+  if (mode("lazy")) remember(HAS("drop"), HAS("replace"));
 
   if (HAS("BUG")) the_bug();
   if (mode("hang") && HAS("U")) signal(SIGTERM, SIG_IGN), spin();
