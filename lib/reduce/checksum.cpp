@@ -30,8 +30,9 @@ const Algorithm kAlgorithms[] = {{Field::crc32, 0, crc32_z, crc32_combine},
 void match_sum(ByteView bytes, std::size_t at, const Algorithm& algorithm, uLong sum, Span covers,
                Fields& found) {
   // The Adler-32 of a few small bytes is two small numbers, and those are everywhere.
-  const bool commonplace = algorithm.kind == Field::adler32 ? sum >> 16 < 256 || (sum & 0xffff) < 128
-                                                            : sum == 0 || sum == 0xffffffff;
+  const bool faint = covers.size() < 64 && (sum >> 16 < 256 || (sum & 0xffff) < 128);
+  const bool commonplace =
+      algorithm.kind == Field::adler32 ? faint || (sum & 0xffff) == 1 : sum == 0 || sum == 0xffffffff;
   if (commonplace) return;
   for (const ByteOrder order : {ByteOrder::big, ByteOrder::little}) {
     if (load_uint({bytes.data() + at, kSumWidth}, order) != sum) continue;

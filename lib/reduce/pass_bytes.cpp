@@ -12,6 +12,7 @@ namespace {
 
 /// Inputs up to this size can afford several runs per byte.
 constexpr std::size_t kShortInput = 256;
+constexpr std::size_t kWidestWindow = 9;
 
 /// Without spaces or brackets, text may be one long word.
 bool has_tokens(ByteView bytes) {
@@ -101,10 +102,12 @@ void drop_blocks(Draft& draft) {
 
 void drop_strides(Draft& draft) {
   const std::size_t size = draft.bytes().size();
-  if (size <= 48 || is_mostly_text(draft.bytes())) return;
+  const bool is_short = size <= 48;
+  if (has_tokens(draft.bytes()) || (is_short && !draft.knowledge().fields.empty())) return;
   std::vector<Span> probes;
-  for (std::size_t stride = 2; stride <= std::min<std::size_t>(size / 4, 64); ++stride) {
-    for (const std::size_t at : {size - stride, size / 2}) probes.push_back({at, at + stride});
+  for (std::size_t stride = is_short ? kWidestWindow + 1 : 2; stride <= std::min<std::size_t>(size / 2, 64);
+       ++stride) {
+    for (const std::size_t at : {size - stride, size / 2, size % stride}) probes.push_back({at, at + stride});
   }
   const auto found = draft.first(probes.size(), [&](std::size_t index) { return cut(probes[index]); });
   if (!found) return;
@@ -125,7 +128,7 @@ void drop_windows(Draft& draft) {
     const auto keep_prefix = [&](std::size_t size) { return cut({size, bytes.size()}); };
     if (draft.first(bytes.size(), keep_prefix)) return;
   }
-  const std::size_t widest = std::min<std::size_t>(tokens_tried ? 3 : 9, bytes.size() - 1);
+  const std::size_t widest = std::min<std::size_t>(tokens_tried ? 3 : kWidestWindow, bytes.size() - 1);
   for (std::size_t width = widest; width >= 2; --width) slide_window(draft, width);
   if (draft.accepted() > 0) return;
   // What opens a level of nesting can only go with what closes it, and closers pile up at the end.

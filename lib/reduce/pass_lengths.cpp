@@ -77,6 +77,14 @@ std::vector<Probe> item_probes(const Number& number, std::size_t size) {
   constexpr std::size_t largest_item = 32;
   std::vector<Probe> probes;
   const std::size_t begin = number.at.end;
+  // In text, delimiters come before the first item and after the last.
+  if (number.notation.is_text() && number.value > 1) {
+    for (std::size_t unit = 2; unit <= largest_item && begin + 2 + unit < size; ++unit) {
+      for (const std::size_t at : {begin + 1, begin + 2, size - 1 - unit}) {
+        probes.push_back({{Field::length, number, {at, at + unit}, unit}, {at, at + unit}});
+      }
+    }
+  }
   for (std::size_t unit = 1; unit <= largest_item && number.value * unit <= size - begin; ++unit) {
     const std::size_t end = begin + number.value * unit;
     probes.push_back({{Field::length, number, {begin, end}, unit}, {end - unit, end}});

@@ -106,6 +106,13 @@ TEST(Reduce, TakesNoPairOfSmallNumbersForAnAdlerSum) {
   EXPECT_EQ(reduced(Bytes("KV\0\0\0\x0b\0\2\2id\0\1\0\0\0\0", 17), pairs.fails).size(), pairs.smallest);
 }
 
+TEST(Reduce, FindsTheSizeOfUncountedItems) {
+  const auto fails = [](ByteView bytes) {
+    return bytes.size() % 11 == 2 && contains(bytes, "!?") && bytes.find("!?") % 11 == 2;
+  };
+  EXPECT_EQ(reduced(Random(1).bytes(2200 + 2).replace(882, 2, "!?"), fails).size(), 13);
+}
+
 TEST(Reduce, ShortensANameEverywhere) {
   const auto fails = [](ByteView text) {
     const std::vector<ByteView> sides = split(text, '=');

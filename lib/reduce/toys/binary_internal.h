@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 
 #include "fzt/reduce/toys/toy_internal.h"
 
@@ -177,7 +178,7 @@ inline Bytes keyed_fields(Random& random, std::size_t count) {
   Bytes fields;
   while (count-- > 0) {
     const std::size_t number = random.between(4, 17);
-    const std::size_t shape = "\0\2\0\2\5\2\1"[number % 7];
+    const std::size_t shape = std::array{0, 2, 0, 2, 5, 2, 1}[number % 7];
     const Bytes text = random.word(0, 30);
     fields += varint(number << 3 | shape);
     fields += shape == 0   ? varint(random.between(0, 70000))
