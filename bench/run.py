@@ -23,7 +23,7 @@ def library_table(build: Path) -> str:
     run = timed(build / "fzt_bench_formats", "--benchmark_format=json", "--benchmark_min_time=0.2")
     rows = [[case["name"], f"{case['cpu_time'] / 1000:.2f}", f"{case['bytes_per_second'] / 1e6:.0f}"]
             for case in json.loads(run.out)["benchmarks"]]
-    return "The library's readers and writers, in memory, in CPU time.\n\n" + markdown(["Call / bytes", "µs", "MB/s"], rows)
+    return "The readers and writers, in memory, in CPU time.\n\n" + markdown(["Call / bytes", "µs", "MB/s"], rows)
 
 
 def main() -> int:
