@@ -22,9 +22,14 @@ bool has_tokens(ByteView bytes) {
 /// Sets the known fields aside, and forgets them if `work` gains anything: some may be false or unchecked.
 template <class Work>
 void without_repairs(Draft& draft, const Work& work) {
-  Fields fields = std::exchange(draft.knowledge().fields, {});
+  Knowledge& knowledge = draft.knowledge();
+  Fields fields = std::exchange(knowledge.fields, {});
   work();
-  if (draft.accepted() == 0) draft.knowledge().fields = std::move(fields);
+  if (draft.accepted() == 0) {
+    knowledge.fields = std::move(fields);
+  } else if (std::exchange(knowledge.doubtful, false)) {
+    knowledge.framings.clear();
+  }
 }
 
 /// Cuts `width` bytes at each position in turn, together with the last `closers` bytes.
@@ -95,9 +100,11 @@ void fill_payloads(Draft& draft) {
 void drop_blocks(Draft& draft) {
   // Short text is better served by the passes that see its tokens.
   if (draft.bytes().size() <= (has_tokens(draft.bytes()) ? 2 * kShortInput : 48)) return;
-  thin_bytes(draft, draft.all(), 16);
-  if (draft.accepted() > 0 || draft.bytes().size() <= kShortInput) return;
-  without_repairs(draft, [&] { thin_bytes(draft, draft.all(), 8); });
+  const auto cut_blocks = [&] { thin_bytes(draft, draft.all(), 16); };
+  // A target that takes any cut confirms any guess.
+  if (draft.knowledge().doubtful) without_repairs(draft, cut_blocks);
+  if (draft.accepted() == 0) cut_blocks();
+  if (draft.accepted() == 0 && draft.bytes().size() > kShortInput) without_repairs(draft, cut_blocks);
 }
 
 void drop_strides(Draft& draft) {
