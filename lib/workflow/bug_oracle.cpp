@@ -169,7 +169,14 @@ bool BugOracle::can_screen() {
 std::optional<bool> BugOracle::confirm(const Values& values, Isolation isolation, unsigned worker) {
   if (pool(isolation) == nullptr) return std::nullopt;
   const Trial trial = try_values(values, isolation, worker, full_limits());
+  const std::lock_guard lock(mutex_);
+  if (trial.reproduces) last_confirmed_ = trial.crash;
   return trial.ran ? std::optional(trial.reproduces) : std::nullopt;
+}
+
+std::optional<Crash> BugOracle::last_confirmed() {
+  const std::lock_guard lock(mutex_);
+  return last_confirmed_;
 }
 
 std::optional<Crash> BugOracle::crash_of(const Values& values) {

@@ -38,6 +38,8 @@ class BugOracle : public Oracle {
 
   /// Tests at a given isolation, under the full time limit. Empty if that cannot run the values.
   std::optional<bool> confirm(const Values& values, Isolation isolation, unsigned worker = 0);
+  /// The failure of the last values that were confirmed; empty before any.
+  std::optional<Crash> last_confirmed();
   /// The failure of `values` from clean state.
   std::optional<Crash> crash_of(const Values& values);
   /// The signature of the other bug that an answer's tag stands for.
@@ -82,6 +84,7 @@ class BugOracle : public Oracle {
 
   std::mutex mutex_;
   std::vector<Signature> other_bugs_;
+  std::optional<Crash> last_confirmed_;
 };
 
 /// The zero value of each argument.

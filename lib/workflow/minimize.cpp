@@ -114,8 +114,11 @@ Minimized minimize(const MinimizeOptions& options, const Monitor& monitor) {
   const Bytes file = file_for(shrunk.values);
   output.save(file, true);
   result.bug = *oracle.bug();
-  if (options.any_failure && shrunk.end != ShrinkEnd::interrupted)
-    result.bug = oracle.crash_of(shrunk.values).value_or(*result.bug);
+  if (const std::optional<Crash> last = oracle.last_confirmed()) {
+    // The id stays the input's own, which a far overflow's nearer hit need not share.
+    result.bug->report = last->report;
+    if (options.any_failure || subject.has_criteria()) result.bug = last;
+  }
   result.output = output.path();
   result.size = file.size();
   result.typed = original.typed;
