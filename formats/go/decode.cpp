@@ -164,7 +164,9 @@ Values parse_go_entry(std::string_view text) {
   text = without_leading_space(text);
   const std::string_view header = take_line(text);
   if (trim(header) != kGoHeader) {
-    throw GoSyntaxError{header.data(), fmt::format("the first line must be '{}', in UTF-8", kGoHeader)};
+    throw GoSyntaxError{
+        header.data(),
+        fmt::format("the first line must be '{}', in plain ASCII and ended by LF or CRLF", kGoHeader)};
   }
   Values values;
   for (text = without_leading_space(text); !text.empty(); text = without_leading_space(text)) {

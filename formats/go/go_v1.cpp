@@ -13,7 +13,8 @@ class GoV1Format : public Format {
  public:
   std::string_view name() const override { return "go-v1"; }
 
-  /// Generous, so that another version or a file saved as UTF-16 gets an error and is not taken for raw.
+  /// Generous, so that another version, UTF-16, or the no-break spaces of text pasted from a web page get an
+  /// error and are not taken for raw.
   bool recognizes(ByteView head) const override {
     constexpr std::string_view any_version = kGoHeader.substr(0, kGoHeader.size() - 1);
     if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) {
@@ -21,7 +22,8 @@ class GoV1Format : public Format {
       std::erase(narrow, '\0');
       return narrow.starts_with(any_version);
     }
-    return trim(without_bom(head)).starts_with(any_version);
+    head = trim(without_bom(head));
+    return head.starts_with(any_version) || head.starts_with("go\u00a0test\u00a0fuzz\u00a0v");
   }
 
   Entry decode(Bytes contents, std::string_view path, const DecodeOptions&) const override {

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <deque>
 #include <fstream>
 
 #include "fzt/base/descriptor.h"
@@ -17,6 +18,40 @@ bool have_same_contents(const std::string& a, const std::string& b) {
   return fs::is_regular_file(b) && std::equal(Reader(first), Reader(), Reader(second), Reader());
 }
 
+/// A member's bytes in the spool file. libzip's own file source would open and stat the file for each
+/// member, and takes far more memory.
+struct SpooledMember {
+  int spool = -1;
+  std::uint64_t start = 0, size = 0, position = 0;
+};
+
+zip_int64_t serve_member(void* state, void* data, zip_uint64_t length, zip_source_cmd_t command) {
+  SpooledMember& member = *static_cast<SpooledMember*>(state);
+  switch (command) {
+    case ZIP_SOURCE_SUPPORTS:
+      return ZIP_SOURCE_SUPPORTS_READABLE;
+    case ZIP_SOURCE_OPEN:
+      member.position = 0;
+      return 0;
+    case ZIP_SOURCE_READ: {
+      const ssize_t got = pread(member.spool, data, std::min(length, member.size - member.position),
+                                member.start + member.position);
+      if (got > 0) member.position += got;
+      return got;
+    }
+    case ZIP_SOURCE_STAT:
+      static_cast<zip_stat_t*>(data)->size = member.size;
+      static_cast<zip_stat_t*>(data)->valid |= ZIP_STAT_SIZE;
+      return sizeof(zip_stat_t);
+    case ZIP_SOURCE_ERROR: {
+      const zip_error_t error = {.zip_err = ZIP_ER_READ, .sys_err = EIO};
+      return zip_error_to_data(&error, data, length);
+    }
+    default:
+      return 0;
+  }
+}
+
 }  // namespace
 
 /// libzip reads every member when the archive is closed, so until then they wait in a file, not in memory.
@@ -24,17 +59,16 @@ struct ZipWriter::State {
   explicit State(const std::string& destination)
       : path(destination),
         folder(fs::absolute(path).parent_path()),
-        spool_path(folder / "members"),
-        spool(open(spool_path.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, 0600)),
+        spool(open((folder / "members").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600)),
         archive(open_zip(folder / "draft.zip", ZIP_CREATE, path)) {
     if (!spool) throw_errno(path);
   }
 
   std::string path;
   TempFolder folder;
-  std::string spool_path;
   Descriptor spool;
   std::uint64_t spooled = 0;
+  std::deque<SpooledMember> members;
   ZipHandle archive;
 };
 
@@ -44,10 +78,8 @@ ZipWriter::~ZipWriter() = default;
 void ZipWriter::add(const std::string& name, ByteView contents) {
   zip_t* const archive = state_->archive.get();
   write_all(state_->spool.get(), contents, state_->path);
-  // To libzip, a length of zero means the rest of the file.
-  zip_source_t* const source = contents.empty() ? zip_source_buffer(archive, nullptr, 0, 0)
-                                                : zip_source_file(archive, state_->spool_path.c_str(),
-                                                                  state_->spooled, contents.size());
+  state_->members.push_back({state_->spool.get(), state_->spooled, contents.size()});
+  zip_source_t* const source = zip_source_function(archive, serve_member, &state_->members.back());
   state_->spooled += contents.size();
   const zip_int64_t member = source == nullptr ? -1 : zip_file_add(archive, name.c_str(), source, 0);
   if (member < 0) {
