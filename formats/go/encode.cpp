@@ -6,6 +6,7 @@
 #include "fzt/base/hash.h"
 #include "fzt/formats/go/go_v1.h"
 #include "fzt/formats/go/number_internal.h"
+#include "fzt/formats/go/reserve_internal.h"
 #include "fzt/formats/utf8_internal.h"
 
 namespace fzt {
@@ -73,7 +74,7 @@ Bytes encode_go_v1(const Values& values) {
   std::size_t most = kGoHeader.size() + 1;
   for (const Value& value : values) most += 4 * value.data.size() + 48;
   Bytes out;
-  out.reserve(most);
+  reserve_large(out, most);
   out.append(kGoHeader) += '\n';
   for (const Value& value : values) {
     append_go_literal(out, value);

@@ -68,9 +68,12 @@ TEST(GoV1, ErrorsNameTheLineAndColumn) {
 
 /// Lines on both sides of what Go accepts, and many random edits of them.
 std::vector<Bytes> doubtful_entries(RandomValues& random) {
-  const std::vector<std::string_view> lines = split(
+  std::vector<std::string_view> lines = split(
       R"go([]byte("a\x00\377\u00e9\U0001f600\"")| [ ] byte ( `a\b` , ) |string("a"...)|string("a"...,) // c|string(/*é*/"")/**/|string(("a"))|[]uint8("a")|string("a"+"b")|string("\'")|string("\400")|string("\ud800")|int(1);|// c|int(0x1_F)|int(017)|int(0_7)|int(08)|int(0b1_0)|int(0o17)|int(- 1)|int(+1)|int(1 ...)|int(-9223372036854775808)|uint64(18446744073709551615)|uint(-0)|int8(-128)|uintptr(1)|uint8('a')|int32('a')|byte('\xff')|byte('\u0100')|byte(255)|rune(-1)|rune('\'')|rune(-'a')|rune('世')|float64(.5)|float64(1_0)|float64(017)|float64(08.5)|float64(0x1p4)|float64(0x_1.8P-1_0)|float64(0x10)|float64(1e-999)|float64(1e999)|float32(1e39)|float32(3.4028235e38)|float32(1.00000005960464478)|float64(-0)|float64(1i)|float64(Inf)|float64(+Inf)|float32(-Inf)|float64(^Inf)|float64(<-Inf)|float64(*Inf)|float64(NaN)|float32(-NaN)|math.Float64frombits(1)|math . Float32frombits(0xffc00001)|bool(true)|bool(false)|bool(1))go",
       '|');
+  // Only a long literal reaches the reader's fast path.
+  lines.insert(lines.end(), 12,
+               R"go(string("ab\xFf\x0a\n\\\"é世\101 \ufeffplain\x9A.\t and a tail of twenty bytes"))go");
   const std::vector<std::string_view> pieces = split(
       "0|1|8|_|.|e|p|x|b|o|-|+|~|&|!| "
       "|\t|\r|\n|\v|\\|\"|'|`|(|)|,|/|*|//|/**/|...|\xff|\ufeff|\u00a0|\u0085|\u2028|é",

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 
+#include "fzt/formats/go/reserve_internal.h"
 #include "fzt/formats/utf8_internal.h"
 
 namespace fzt {
@@ -64,6 +65,13 @@ char* write_rune_escape(char* out, char32_t rune) {
   return out;
 }
 
+/// Two overlapping pairs cover two to four bytes, with no call to memmove.
+char* copy_rune(char* out, const char* in, std::size_t length) {
+  std::memcpy(out, in, 2);
+  std::memcpy(out + length - 2, in + length - 2, 2);
+  return out + length;
+}
+
 struct Escape {
   char32_t value;
   /// \x and octal escapes give a byte; the others give a character.
@@ -100,23 +108,97 @@ Escape take_escape(std::string_view& text, char quote) {
   return {static_cast<char32_t>(value), is_byte};
 }
 
-/// Decodes plain ASCII and \xNN, which is nearly all of a literal, from the front of `text`. Binary data
-/// mixes the two at random, so choosing between them takes no branch.
-char* take_common_bytes(std::string_view& text, char* out, const char* out_end) {
-  if (text.size() < 4) return out;
-  const char* in = text.data();
-  for (const char* const last = in + text.size() - 4; in <= last && out < out_end;) {
-    const unsigned high = kHexValues[octet(in[2])];
-    const unsigned low = kHexValues[octet(in[3])];
-    const unsigned escaped = in[0] == '\\';
-    const unsigned hex = escaped & (in[1] == 'x') & ((high | low) < 16);
-    if ((hex | (kSpellings[octet(in[0])].length == 1)) == 0) break;
-    *out++ = static_cast<char>(in[0] ^ (-escaped & (in[0] ^ (high << 4 | low))));
-    in += 1 + 3 * escaped;
-  }
-  text.remove_prefix(in - text.data());
-  return out;
+/// Sixteen bytes that the compiler treats with vector instructions. A comparison gives all ones or zero.
+using Lanes = std::uint8_t __attribute__((vector_size(16)));
+
+Lanes lanes_at(const char* bytes) {
+  Lanes lanes;
+  std::memcpy(&lanes, bytes, sizeof lanes);
+  return lanes;
 }
+
+Lanes within(Lanes bytes, std::uint8_t low, std::uint8_t high) {
+  return Lanes(bytes - low <= static_cast<std::uint8_t>(high - low));
+}
+Lanes equal_to(Lanes bytes, char c) { return Lanes(bytes == octet(c)); }
+Lanes is_plain(Lanes bytes) {
+  return within(bytes, ' ', '~') & ~equal_to(bytes, '\\') & ~equal_to(bytes, '"');
+}
+Lanes is_hex_digit(Lanes bytes) { return within(bytes, '0', '9') | within(bytes | 0x20, 'a', 'f'); }
+Lanes hex_digit_value(Lanes bytes) { return (bytes & 15) + (within(bytes, 'A', 'f') & 9); }
+
+/// Decodes the common items of a literal. Binary data mixes plain bytes and escapes at random, which defeats
+/// branch prediction, so it first works out what an item starting at each position would be, and then hops.
+class CommonItems {
+ public:
+  explicit CommonItems(std::string_view text) : block_(text.data()) {}
+
+  /// Stops at a rare item, near the end of `text`, or at `out_end`, which it may pass by four bytes.
+  char* take(std::string_view& text, char* out, const char* out_end) {
+    std::size_t at = text.data() - block_;
+    if (at >= size_) {
+      survey(text);
+      at = 0;
+    }
+    const char* const block = block_;
+    for (const std::size_t size = size_; at < size && consumed_[at] != 0 && out < out_end;) {
+      const std::size_t item = at;
+      at += consumed_[item];
+      std::memcpy(out, block + item, kLongestItem);
+      *out = static_cast<char>(first_byte_[item]);
+      out += produced_[item];
+    }
+    text.remove_prefix(block + at - text.data());
+    return out;
+  }
+
+ private:
+  static constexpr std::size_t kBlockSize = 1024;
+  static constexpr std::size_t kLongestItem = 4;
+
+  void survey(std::string_view text) {
+    block_ = text.data();
+    size_ = std::min(kBlockSize,
+                     (std::max(text.size(), kLongestItem) - kLongestItem) / sizeof(Lanes) * sizeof(Lanes));
+    for (std::size_t at = 0; at < size_; at += sizeof(Lanes)) survey_lanes(text.data() + at, at);
+  }
+
+  void survey_lanes(const char* in, std::size_t at) {
+    const Lanes first = lanes_at(in), second = lanes_at(in + 1), third = lanes_at(in + 2),
+                fourth = lanes_at(in + 3);
+    const Lanes backslash = equal_to(first, '\\');
+    // Up to four plain bytes make one item.
+    const Lanes plain = is_plain(first);
+    const Lanes run =
+        plain & (1 + (is_plain(second) & (1 + (is_plain(third) & (1 + (is_plain(fourth) & 1))))));
+    const Lanes hex = backslash & equal_to(second, 'x') & is_hex_digit(third) & is_hex_digit(fourth);
+    Lanes named = equal_to(second, '"') & '"';
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kEscapeLetters.size(); ++i)
+      named |= equal_to(second, kEscapeLetters[i]) & octet(kEscapedControls[i]);
+    const Lanes is_named = backslash & ~equal_to(named, '\0');
+    // These lead bytes are valid with any continuation, and cannot start a byte order mark.
+    const Lanes continued = within(second, 0x80, 0xbf);
+    const Lanes two = within(first, 0xc2, 0xdf) & continued;
+    const Lanes three = within(first, 0xe1, 0xec) & continued & within(third, 0x80, 0xbf);
+
+    const Lanes copied = run | (two & 2) | (three & 3);
+    const Lanes consumed = copied | (is_named & 2) | (hex & 4);
+    const Lanes produced = copied | (backslash & 1);
+    const Lanes first_byte = (first & ~backslash) | (named & backslash) |
+                             (hex & (hex_digit_value(third) << 4 | hex_digit_value(fourth)));
+    std::memcpy(consumed_ + at, &consumed, sizeof(Lanes));
+    std::memcpy(produced_ + at, &produced, sizeof(Lanes));
+    std::memcpy(first_byte_ + at, &first_byte, sizeof(Lanes));
+  }
+
+  const char* block_;
+  std::size_t size_ = 0;
+  /// By position in the block. A rare item consumes 0.
+  std::uint8_t consumed_[kBlockSize];
+  std::uint8_t produced_[kBlockSize];
+  std::uint8_t first_byte_[kBlockSize];
+};
 
 Bytes take_raw_string(std::string_view& text) {
   const char* const start = text.data();
@@ -144,8 +226,8 @@ void append_go_quoted(std::string& out, ByteView bytes) {
       const unsigned pair = octet(in[0]) << 8 | octet(in[in + 1 < end ? 1 : 0]);
       if ((pair & 0xc0c0) == 0xc080) {
         if (const DecodedRune rune = first_rune(ByteView(in, end - in)); rune.length > 0) {
-          next = go_prints(rune.value) ? std::copy_n(in, rune.length, next)
-                                       : write_rune_escape(next, rune.value);
+          next =
+              go_prints(rune.value) ? copy_rune(next, in, rune.length) : write_rune_escape(next, rune.value);
           in += rune.length;
           continue;
         }
@@ -191,12 +273,13 @@ Bytes take_go_string(std::string_view& text) {
   text.remove_prefix(1);
   Bytes bytes;
   char buffer[kQuoteChunk + 4];
+  CommonItems common(text);
   for (char* next = buffer;;) {
-    next = take_common_bytes(text, next, buffer + kQuoteChunk);
+    next = common.take(text, next, buffer + kQuoteChunk);
     if (text.empty()) throw GoSyntaxError{start, "this string is not closed on its line"};
     const bool closed = text.front() == '"';
     if (closed || next >= buffer + kQuoteChunk) {
-      if (!closed && bytes.empty()) bytes.reserve(next - buffer + text.size());
+      if (!closed && bytes.empty()) reserve_large(bytes, next - buffer + text.size());
       bytes.append(buffer, next - buffer);
       next = buffer;
       if (closed) break;

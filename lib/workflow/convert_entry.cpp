@@ -34,7 +34,7 @@ Values EntryConverter::values_that_fail(const Entry& entry, ConvertedInput& reco
   // `plain` comes last: a harness that OSS-Fuzz built from a Go target never uses it.
   std::vector<const Layout*> layouts;
   for (const Layout& layout : all_layouts()) layouts.push_back(&layout);
-  std::ranges::rotate(layouts, layouts.begin() + 1);
+  std::rotate(layouts.begin(), layouts.begin() + 1, layouts.end());
 
   std::vector<Values> tried;
   std::vector<std::string_view> others;
