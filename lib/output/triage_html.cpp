@@ -50,8 +50,10 @@ class TriagePage {
  private:
   template <class... Arguments>
   void put(const char* markup, const Arguments&... arguments) {
-    out_ += fmt::format(fmt::runtime(markup), xml_text(fmt::to_string(arguments))...);
+    out_ += fmt::format(fmt::runtime(markup), escaped(arguments)...);
   }
+  static std::string escaped(std::string_view text) { return xml_text(text); }
+  static std::string escaped(std::uint64_t number) { return std::to_string(number); }
 
   void put_pre(std::string_view text, std::string_view css_class = {}) {
     put("<pre class='{}'>", css_class);
