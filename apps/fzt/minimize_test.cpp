@@ -62,7 +62,7 @@ TEST_F(Minimize, ReachesTheMinimumOfAFlakyBug) {
   }
 }
 
-TEST_F(Minimize, NeedsFewRunsAndLittleMemoryForALargeInput) {
+TEST_F(Minimize, NeedsFewRunsForALargeInput) {
   const std::size_t size = 20 << 20;
   put(work / "in", std::string(size / 3, 'x') + "BUG" + std::string(size - size / 3, 'y'));
   const CommandResult large =

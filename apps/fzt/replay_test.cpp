@@ -118,6 +118,16 @@ TEST(Replay, LazySetUpIsNoLeakAndHidesNone) {
   }
 }
 
+TEST(Replay, AnEnginesStartUpIsNotTheInputsTime) {
+  const TempFolder work;
+  for (const char* runner : {"--runner=harness", "--runner=main", "--runner=process"}) {
+    const Words command = {"replay", "--timeout=300ms",
+                           runner,   put(work / "a", "fine"),
+                           "--",     target("awkward.c", Build::libfuzzer)};
+    EXPECT_EQ(fzt(command, {.environment = {{"AWKWARD", "init-slow"}}}).status, 0) << runner;
+  }
+}
+
 TEST(Replay, AddressesAreTheSameInEveryRun) {
   const TempFolder work;
   const Words command = {"triage",

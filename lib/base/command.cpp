@@ -5,6 +5,8 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include <csignal>
+
 #include "fzt/base/descriptor.h"
 #include "fzt/base/error.h"
 #include "fzt/base/file.h"
@@ -52,6 +54,7 @@ CommandResult run_command(const std::vector<std::string>& argv, const CommandOpt
   rusage usage{};
   while (wait4(pid, &status, 0, &usage) < 0) {
     if (errno != EINTR) throw_errno(argv[0]);
+    if (options.stop != nullptr && *options.stop) kill(pid, SIGINT);
   }
   const auto contents = [&](int fd) {
     lseek(streams[fd].get(), 0, SEEK_SET);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@ struct CommandOptions {
   std::string folder;
   Environment environment;
   Bytes input;
+  /// If a signal handler sets this, the tool is interrupted too.
+  const std::atomic<bool>* stop = nullptr;
 };
 
 struct CommandResult {

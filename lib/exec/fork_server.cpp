@@ -43,7 +43,9 @@ class ForkServer : public Runner {
         socket_.get(),
         agent::Request{.size = input.size(), .reuse = options_.reuse, .check_leaks = limits.check_leaks});
 
-    const Process::Event event = server->await(socket_.get(), Clock::now() + limits.timeout);
+    const Process::Event event = at_harness_
+                                     ? server->await(socket_.get(), Clock::now() + limits.timeout)
+                                     : server->await_command(socket_.get(), target_, input_, limits.timeout);
     agent::Reply reply{};
     Execution execution;
     if (event == Process::Event::timed_out || event == Process::Event::out_of_memory) {

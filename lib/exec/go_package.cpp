@@ -15,9 +15,11 @@
 namespace fzt {
 namespace {
 
-std::string run_go(const std::string& folder, std::vector<std::string> arguments) {
+std::string run_go(const std::string& folder, std::vector<std::string> arguments,
+                   const Monitor& monitor = {}) {
   arguments.insert(arguments.begin(), "go");
-  const CommandResult result = run_command(arguments, {.folder = folder});
+  const CommandResult result = run_command(arguments, {.folder = folder, .stop = monitor.stop});
+  if (monitor.stopped()) throw Interrupted();
   if (result.status == 0) return std::string(trim(result.out));
   std::vector<std::string_view> lines = split_lines(trim(result.err));
   std::erase_if(lines, [](std::string_view line) { return line.starts_with('#'); });
@@ -117,7 +119,7 @@ Target build_go_target(const GoFuzz& fuzz, const Monitor& monitor, bool coverage
     const Descriptor lock(open(folder.c_str(), O_RDONLY | O_CLOEXEC));
     flock(lock.get(), LOCK_EX);
     remove_stale_builds(folder);
-    run_go(fuzz.package_folder, arguments);
+    run_go(fuzz.package_folder, arguments, monitor);
   }
   Target target = inspect_target({binary}, monitor);
   target.folder = fuzz.package_folder;

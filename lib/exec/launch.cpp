@@ -84,6 +84,13 @@ bool InputFile::was_read() const {
          (fstatvfs(file_.get(), &system) == 0 && (system.f_flag & ST_NOATIME) != 0);
 }
 
+Duration InputFile::time_since_read() const {
+  struct stat info {};
+  if (!was_read() || fstat(file_.get(), &info) != 0) return {};
+  const Duration read_at(info.st_atim.tv_sec * 1'000'000 + info.st_atim.tv_nsec / 1000);
+  return std::chrono::duration_cast<Duration>(std::chrono::system_clock::now().time_since_epoch()) - read_at;
+}
+
 std::string runtime_file(std::string_view name) {
   Dl_info library{};
   dladdr(reinterpret_cast<const void*>(&scratch_parent), &library);

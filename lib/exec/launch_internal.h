@@ -36,6 +36,8 @@ class InputFile {
   /// Makes a new file, whatever the target did to the last.
   void write(ByteView input);
   bool was_read() const;
+  /// How long ago that first happened, to a few milliseconds; 0 if it has not.
+  Duration time_since_read() const;
 
  private:
   TempFolder folder_;

@@ -146,6 +146,18 @@ Process::Event Process::await(int channel, Clock::time_point deadline) {
   }
 }
 
+Process::Event Process::await_command(int channel, const Target& target, const InputFile& input,
+                                      Duration timeout) {
+  const Clock::time_point give_up = Clock::now() + kStartUpLimit + timeout;
+  for (Duration left = timeout;;) {
+    const Event event = await(channel, Clock::now() + left);
+    left = timeout - input.time_since_read();
+    if (event != Event::timed_out || target.driver == Driver::none || left <= Duration(0) ||
+        Clock::now() > give_up)
+      return event;
+  }
+}
+
 bool Process::over_memory_limit() const {
   return memory_limit_ != 0 && std::ranges::any_of(process_tree(pid_), [&](pid_t pid) {
            return resident_bytes(pid) > memory_limit_;

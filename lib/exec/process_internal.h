@@ -38,6 +38,10 @@ class Process {
   /// Waits until `channel` (or -1) is readable or the target ends or reaches a limit. Throws Interrupted.
   Event await(int channel, Clock::time_point deadline);
 
+  /// The same for a run of the target's own command. An engine's driver reads its input just before it
+  /// calls the harness, so its start-up is not counted.
+  Event await_command(int channel, const Target& target, const InputFile& input, Duration timeout);
+
   /// After a limit was reached: samples the stuck thread and sends it `signal`, gives it a moment to print
   /// its stack, and returns the execution. `skipped` is how many processes, from the top, are not the
   /// target's. The object is then good only for destruction.

@@ -26,7 +26,7 @@ class ProcessRunner : public Runner {
     if (process == nullptr)
       process = std::make_unique<Process>(native_launch(target_, input_, options_, agent_mode_), options_);
     process->start();
-    const Process::Event event = process->await(-1, Clock::now() + limits.timeout);
+    const Process::Event event = process->await_command(-1, target_, input_, limits.timeout);
     Execution execution;
     if (event == Process::Event::ended) {
       execution.output = process->take_output();

@@ -54,7 +54,7 @@ class RecoveringRunner : public Runner {
       Process process(launch, options_);
       if (trace) tracer.emplace(process.keeper());
       process.start();
-      if (process.await(-1, Clock::now() + limits.timeout) != Process::Event::ended) return;
+      if (process.await_command(-1, target_, file, limits.timeout) != Process::Event::ended) return;
     }
     std::vector<fs::path> names(fs::directory_iterator(logs.path()), {});
     std::ranges::sort(names);

@@ -82,6 +82,8 @@ class Schedule {
     for (Knowledge& knowledge : knowledge_) {
       knowledge.fields.clear();
       knowledge.doubtful = false;
+      // What was spared as a field may now be made plain.
+      knowledge.size_made_plain = 0;
     }
   }
 

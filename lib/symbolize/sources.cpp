@@ -83,6 +83,8 @@ void Sources::find_function(Frame& frame) {
     std::string receiver;
     std::string name;
     if (pattern != nullptr ? RE2::PartialMatch(text, *pattern, &receiver, &name) : defines(text, own_name)) {
+      // A file of the same name may be another one.
+      if (text.starts_with("func") && !frame.function.empty() && !contains(frame.function, name)) return;
       frame.function_line = number;
       if (frame.function.empty())
         frame.function = receiver.empty() ? name : receiver.append(".").append(name);

@@ -58,7 +58,7 @@ void BugOracle::find_bug(Isolation isolation) {
     isolation_ =
         measured_runs_ % 3 == 0 && pool(Isolation::process) != nullptr ? Isolation::process : isolation;
     const Clock::time_point start = Clock::now();
-    const Execution execution = pool(isolation_)->run(0, original_.fed, full_limits());
+    const Execution execution = pool(isolation_)->run(0, original_.fed(), full_limits());
     run_time_ = std::chrono::duration_cast<Duration>(Clock::now() - start);
     ++runs_;
     if (execution.end == Execution::End::not_run && measured_runs_ == 1) throw Error(execution.output);
@@ -77,7 +77,7 @@ void BugOracle::measure(bool thoroughly) {
     std::vector<unsigned> failures(workers());
     parallel_for(count, workers(), [&](std::size_t, unsigned worker) {
       const Clock::time_point start = Clock::now();
-      const bool reproduces = run(original_.fed, isolation_, worker, full_limits()).reproduces;
+      const bool reproduces = run(original_.fed(), isolation_, worker, full_limits()).reproduces;
       const std::lock_guard lock(mutex_);
       if (reproduces)
         run_time_ = std::min(run_time_, std::chrono::duration_cast<Duration>(Clock::now() - start));
@@ -163,7 +163,7 @@ bool BugOracle::can_screen() {
   const bool worthwhile = kind == RunnerKind::go_worker || (kind == RunnerKind::harness && run_time_ < 50ms);
   if (!worthwhile || is_flaky() || isolation_ != Isolation::clean || hangs()) return false;
   try_values(zero_values(original_.values), Isolation::screen, 0, limits_);
-  return run(original_.fed, Isolation::screen, 0, limits_).reproduces;
+  return run(original_.fed(), Isolation::screen, 0, limits_).reproduces;
 }
 
 std::optional<bool> BugOracle::confirm(const Values& values, Isolation isolation, unsigned worker) {

@@ -29,16 +29,17 @@ CoverageMeter::CoverageMeter(Subject& subject, const std::vector<Input>& inputs,
 }
 
 std::optional<Features> CoverageMeter::run(std::size_t index, unsigned worker) {
-  Bytes fed;
+  Case loaded;
   try {
-    fed = subject_.load(inputs_[index]).fed;
+    loaded = subject_.load(inputs_[index]);
   } catch (const Error&) {
     return std::nullopt;
   }
-  Execution execution = pool_->run(worker, fed, {.timeout = subject_.timeout(), .want_stack = false});
+  Execution execution =
+      pool_->run(worker, loaded.fed(), {.timeout = subject_.timeout(), .want_stack = false});
   if (execution.end == Execution::End::not_run || failure_of(execution, subject_.target()))
     return std::nullopt;
-  if (!execution.input_read && index == 0 && !fed.empty()) throw subject_.unread_error(execution);
+  if (!execution.input_read && index == 0 && !loaded.fed().empty()) throw subject_.unread_error(execution);
   Features& features = execution.features;
   if (edges_only_) {
     for (std::uint32_t& feature : features) feature = feature >> kFeatureClassBits << kFeatureClassBits;

@@ -24,9 +24,7 @@ class Shrinker : public Oracle {
         original_(original),
         monitor_(monitor),
         save_(save),
-        deadline_(max_time ? Clock::now() + *max_time : Clock::time_point::max()) {
-    result_.values = original;
-  }
+        deadline_(max_time ? Clock::now() + *max_time : Clock::time_point::max()) {}
 
   Shrunk run() {
     try {
@@ -41,6 +39,7 @@ class Shrinker : public Oracle {
       result_.end = ShrinkEnd::interrupted;
       if (unsaved_ && oracle_.isolation() != Isolation::screen) keep(*unsaved_);
     }
+    if (result_.values.empty()) result_.values = original_;
     return std::move(result_);
   }
 

@@ -59,9 +59,7 @@ Case Subject::load(const Input& input, bool as_values) const {
   try {
     loaded.values = unpacks ? unpack(layout_, loaded.entry.values[0].data, decoding_.types)
                             : std::move(loaded.entry.values);
-    loaded.fed = loaded.typed ? feed(loaded.values)
-                 : as_values  ? loaded.values[0].data
-                              : std::move(loaded.values[0].data);
+    if (loaded.typed) loaded.packed = feed(loaded.values);
   } catch (const Unrepresentable& problem) {
     throw Error(fmt::format("{}: {}", input.path, problem.what()));
   }

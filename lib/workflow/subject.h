@@ -17,15 +17,16 @@ struct Layout;
 struct Case {
   /// Its format; its values have moved to `values`.
   Entry entry;
-  /// The arguments that the target gets: the entry's, or those that its bytes hold under a layout. A raw
-  /// input's bytes are here only if it was loaded `as_values`.
+  /// The arguments that the target gets: the entry's, or those that its bytes hold under a layout.
   Values values;
   /// They are arguments rather than one raw byte string.
   bool typed = false;
-  /// What the runner is given.
-  Bytes fed;
+  Bytes packed;
   /// The engine's own command would run the input's file just as fzt does.
   bool native = false;
+
+  /// What the runner is given.
+  ByteView fed() const { return typed ? packed : values[0].data; }
 };
 
 /// How far a run is from the user's own command.

@@ -100,7 +100,7 @@ class Sweep {
     std::optional<Crash> first;
     unsigned runs = loaded ? options_.repeat : 0;
     while (result.runs < runs + (first || !loaded ? 0 : options_.second_chances)) {
-      Execution execution = fast_.run(worker, loaded->fed, limits_);
+      Execution execution = fast_.run(worker, loaded->fed(), limits_);
       if (execution.end == Execution::End::not_run) {
         result.cause = execution.output;
         break;
@@ -169,7 +169,7 @@ class Sweep {
     const bool compares = exact_ != nullptr && fast_.kind() != RunnerKind::process;
     const std::optional<Case> loaded = compares ? load(index, problem) : std::nullopt;
     if (!loaded) return std::nullopt;
-    const Execution execution = exact_->run(worker, loaded->fed, limits_);
+    const Execution execution = exact_->run(worker, loaded->fed(), limits_);
     const std::optional<Crash> crash = subject_.judge(execution);
     // A new process also spends time on start-up, and an engine's driver may decline an input.
     if (execution.end == Execution::End::not_run || (!execution.input_read && !crash) ||
@@ -190,7 +190,7 @@ class Sweep {
     for (int run = 0; run < 2 * rounds; ++run) {
       fast_.reset(worker);
       std::optional<Crash> crash =
-          subject_.judge((run % 2 == 0 ? fast_ : *exact_).run(worker, loaded.fed, limits_));
+          subject_.judge((run % 2 == 0 ? fast_ : *exact_).run(worker, loaded.fed(), limits_));
       varies = varies || verdict_of(crash) != (run % 2 == 0 ? verdicts_[index] : exact);
       ++tally.runs;
       tally.failures += crash ? 1 : 0;

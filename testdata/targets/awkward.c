@@ -71,6 +71,7 @@ __attribute__((constructor)) static void before_main(int argc, char** argv) {
 
 int LLVMFuzzerInitialize(int* argc, char*** argv) {
   if (mode("init-threads")) start_thread();
+  if (mode("init-slow")) usleep(500000);
   return !argc || !argv;
 }
 
