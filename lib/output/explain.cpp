@@ -6,6 +6,7 @@
 #include "fzt/formats/go/go_v1.h"
 #include "fzt/output/conditions_internal.h"
 #include "fzt/output/json_internal.h"
+#include "fzt/output/one_bug_internal.h"
 
 namespace fzt {
 namespace {
@@ -95,18 +96,12 @@ std::string explanation_text(const Explanation& explanation, bool typed, const S
 }
 
 std::string render_text(const Explained& result, const Style& style) {
-  if (!result.bug) {
-    return fmt::format(
-        "{} does not fail in {}, so there is nothing to explain.\n"
-        "For a failure that is not a crash, give --exit-code N or --match REGEX.\n",
-        printable(result.input), counted(result.runs, "run"));
-  }
-  return fmt::format(
-      "{}: explained in {}{}\n  bug  {}\n\n{}", printable(result.input), counted(result.runs, "run"),
-      result.flaky ? "; the failure is flaky, so a condition may be too strict" : "",
-      style.paint(Colour::bold, fmt::format("{}  {} in {}", result.bug->signature.id, result.bug->cause(),
-                                            describe(result.bug->signature.place))),
-      explanation_text(result.explanation, result.typed, style));
+  if (!result.bug) return does_not_fail(result.input, result.runs, "explain");
+  return fmt::format("{}: explained in {}{}\n  bug  {}\n\n{}", printable(result.input),
+                     counted(result.runs, "run"),
+                     result.flaky ? "; the failure is flaky, so a condition may be too strict" : "",
+                     bug_line(result.bug->signature, result.bug->cause(), style),
+                     explanation_text(result.explanation, result.typed, style));
 }
 
 std::string render_json(const Explained& result) {

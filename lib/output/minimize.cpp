@@ -4,6 +4,7 @@
 
 #include "fzt/formats/go/quote.h"
 #include "fzt/output/json_internal.h"
+#include "fzt/output/one_bug_internal.h"
 #include "fzt/output/values.h"
 
 namespace fzt {
@@ -20,20 +21,10 @@ std::string preview_of(const Minimized& result) {
                                                            : hex_dump(bytes, shown);
 }
 
-std::string bug_line(const Signature& signature, const std::string& cause, const Style& style) {
-  return fmt::format("{}  {} in {}", style.paint(Colour::yellow, signature.id),
-                     style.paint(Colour::red, cause), style.paint(Colour::bold, describe(signature.place)));
-}
-
 }  // namespace
 
 std::string render_text(const Minimized& result, const Style& style) {
-  if (!result.bug) {
-    return fmt::format(
-        "{} does not fail in {}, so there is nothing to minimize.\n"
-        "For a failure that is not a crash, give --exit-code N or --match REGEX.\n",
-        printable(result.input), counted(result.runs, "run"));
-  }
+  if (!result.bug) return does_not_fail(result.input, result.runs, "minimize");
   std::string text =
       fmt::format("{}: {} -> {} in {}\n", printable(result.input), result.original_size,
                   style.paint(Colour::green, counted(result.size, "byte")), counted(result.runs, "run"));

@@ -13,6 +13,9 @@
 namespace fzt {
 namespace {
 
+constexpr std::string_view kEngineFrame = "fuzzing engine";
+constexpr std::string_view kSanitizerFrame = "sanitizer runtime";
+
 struct Rule {
   std::string Frame::*field;
   Owner owner;
@@ -25,14 +28,12 @@ struct Rule {
 
 /// The first that matches decides.
 constexpr Rule kRules[] = {
-    {&Frame::function, Owner::machinery, "sanitizer runtime",
+    {&Frame::function, Owner::machinery, kSanitizerFrame,
      R"(^_*(?:interceptor_|(?:a|l|m|t|ub|hwa)san(?:_|::)|sanitizer(?:_|::)|sancov|interception::))"},
-    {&Frame::file, Owner::machinery, "sanitizer runtime",
-     R"(/(?:compiler-rt|libsanitizer|sanitizer_common)/)"},
-    {&Frame::function, Owner::machinery, "fuzzing engine",
+    {&Frame::file, Owner::machinery, kSanitizerFrame, R"(/(?:compiler-rt|libsanitizer|sanitizer_common)/)"},
+    {&Frame::function, Owner::machinery, kEngineFrame,
      R"(^(?:fuzzer::|libfuzzer_sys::|ExecuteFilesOnyByOne$|LLVMFuzzerRunDriver$|rust_fuzzer_test_input$|__afl_|fzt::agent::))"},
-    {&Frame::file, Owner::machinery, "fuzzing engine",
-     R"(aflpp_driver\.c$|/libfuzzer-sys-|/go-118-fuzz-build)"},
+    {&Frame::file, Owner::machinery, kEngineFrame, R"(aflpp_driver\.c$|/libfuzzer-sys-|/go-118-fuzz-build)"},
     {&Frame::function, Owner::machinery, "standard library",
      R"(^(?:std|__gnu_cxx|__gnu_debug|__cxxabiv1|core|__rustc)::|^alloc::\w+::|^(?:__cxa_|_Unwind_|__rust_|rust_panic$|rust_begin_unwind$|__clang_call_terminate$|__libc_|__GI_|_start$))"},
     {&Frame::file, Owner::machinery, "standard library",
@@ -107,6 +108,39 @@ Ruling FrameRules::judge(const Frame& frame) const {
     if (RE2::PartialMatch(text, rule_patterns()[i])) return {rule.owner, rule.reason};
   }
   return is_go_standard_library(frame) ? Ruling{Owner::library, "standard library"} : Ruling{};
+}
+
+/// In a stripped binary a sanitizer's inner functions have no names, but its entry points do.
+std::size_t FrameRules::nameless_runtime_frames(const Stack& stack) const {
+  constexpr std::size_t deepest = 4;
+  for (std::size_t i = 0; i < std::min(stack.size(), deepest); ++i) {
+    if (!stack[i].function.empty()) return judge(stack[i]).reason == kSanitizerFrame ? i : 0;
+  }
+  return 0;
+}
+
+std::vector<std::size_t> FrameRules::own_frames(const Stack& stack, std::vector<std::string>* trail) const {
+  std::vector<std::size_t> own;
+  std::vector<std::size_t> library;
+  const std::size_t first = nameless_runtime_frames(stack);
+  for (std::size_t i = 0; i < stack.size(); ++i) {
+    const Ruling ruling = i < first ? Ruling{Owner::machinery, "called by the runtime"} : judge(stack[i]);
+    if (ruling.owner == Owner::library && own.empty()) library.push_back(i);
+    if (ruling.owner != Owner::user) {
+      if (trail != nullptr) (*trail)[i] = fmt::format("skipped: {}", ruling.reason);
+      // Below the engine there is only its main.
+      if (ruling.reason == kEngineFrame && !(own.empty() && library.empty())) break;
+      continue;
+    }
+    const bool engines_main =
+        stack[i].function == "main" && i > 0 && judge(stack[i - 1]).reason == kEngineFrame;
+    if (engines_main) break;
+    own.push_back(i);
+    if (is_harness(stack[i])) break;
+  }
+  // When the harness calls a library directly, the library is what is being fuzzed.
+  if (own.empty() || is_harness(stack[own[0]])) own.insert(own.begin(), library.begin(), library.end());
+  return own;
 }
 
 bool is_harness(const Frame& frame) {

@@ -32,7 +32,13 @@ class FrameRules {
 
   Ruling judge(const Frame& frame) const;
 
+  /// The indexes of the frames that count as the user's, innermost first. `trail`, which has an entry for
+  /// each frame, is told why the others do not.
+  std::vector<std::size_t> own_frames(const Stack& stack, std::vector<std::string>* trail = nullptr) const;
+
  private:
+  std::size_t nameless_runtime_frames(const Stack& stack) const;
+
   std::vector<std::unique_ptr<RE2>> ignored_;
 };
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "fzt/base/hash.h"
 #include "fzt/base/text.h"
 #include "fzt/signature/kinds_internal.h"
+#include "fzt/signature/place_internal.h"
 #include "fzt/signature/rules_internal.h"
 #include "fzt/symbolize/sources.h"
 
@@ -22,21 +22,6 @@ std::string id_of(const std::vector<std::string>& parts) {
   return fmt::format("{:016x}", hash64(fmt::to_string(fmt::join(parts, "\n"))));
 }
 
-/// A frame's function, as it goes into a key or a path.
-std::string function_key(const Frame& frame) {
-  static const RE2 go_detail(R"(^[^.]*\.|(?:\.func\d+|\.\d+|\.gowrap\d+|-range\d+)+$|[(*)])");
-  if (frame.function.empty()) return frame.file.empty() ? fmt::format("+{:#x}", frame.offset) : "?";
-  std::string name = frame.function;
-  // Closures are numbered in order, so they count as their enclosing function.
-  if (frame.file.ends_with(".go") && contains(name, ".")) RE2::GlobalReplace(&name, go_detail, "");
-  // Only the last part of a Rust path is the same in a symbol, a backtrace and the source.
-  if (frame.file.ends_with(".rs")) {
-    name = name.substr(0, name.find("::{closure}"));
-    name.erase(0, name.rfind(':') + 1);
-  }
-  return name;
-}
-
 /// Works out one report's signature.
 class Signing {
  public:
@@ -44,7 +29,7 @@ class Signing {
       : report_(report), rules_(rules), sources_(sources) {
     signature_.kind = coarse_kind(report);
     signature_.trail.resize(report.stack.size());
-    own_ = own_frames(report.stack, &signature_.trail);
+    own_ = rules_.own_frames(report.stack, &signature_.trail);
   }
 
   Signature finish(KeyDetail detail) {
@@ -71,66 +56,8 @@ class Signing {
   }
 
  private:
-  /// The indexes of the frames that count as the user's, innermost first.
-  std::vector<std::size_t> own_frames(const Stack& stack, std::vector<std::string>* trail = nullptr) const {
-    std::vector<std::size_t> own;
-    std::vector<std::size_t> library;
-    const std::size_t first = nameless_runtime_frames(stack);
-    for (std::size_t i = 0; i < stack.size(); ++i) {
-      const Ruling ruling =
-          i < first ? Ruling{Owner::machinery, "called by the runtime"} : rules_.judge(stack[i]);
-      if (ruling.owner == Owner::library && own.empty()) library.push_back(i);
-      if (ruling.owner != Owner::user) {
-        if (trail != nullptr) (*trail)[i] = fmt::format("skipped: {}", ruling.reason);
-        // Below the engine there is only its main.
-        if (ruling.reason == "fuzzing engine" && !(own.empty() && library.empty())) break;
-        continue;
-      }
-      if (stack[i].function == "main" && stack[i].file.empty() && own.empty() && i > 0 &&
-          from_engine(stack[i - 1]))
-        break;
-      own.push_back(i);
-      if (is_harness(stack[i])) break;
-    }
-    // When the harness calls a library directly, the library is what is being fuzzed.
-    if (own.empty() || is_harness(stack[own[0]])) own.insert(own.begin(), library.begin(), library.end());
-    return own;
-  }
-
-  bool from_engine(const Frame& frame) const { return rules_.judge(frame).reason == "fuzzing engine"; }
-
-  /// In a stripped binary a sanitizer's inner functions have no names, but its entry points do.
-  std::size_t nameless_runtime_frames(const Stack& stack) const {
-    constexpr std::size_t deepest = 4;
-    for (std::size_t i = 0; i < std::min(stack.size(), deepest); ++i) {
-      if (!stack[i].function.empty()) return rules_.judge(stack[i]).reason == "sanitizer runtime" ? i : 0;
-    }
-    return 0;
-  }
-
-  /// A place in the code, in terms that outlive edits elsewhere where that is possible.
-  std::string place_key(Frame frame, bool with_line) {
-    sources_.find_function(frame);
-    const std::string function = function_key(frame);
-    const std::string_view file = base_name(frame.file);
-    if (frame.file.empty()) {
-      if (with_line || frame.function.empty()) signature_.tie = Tie::build;
-      return with_line && !frame.function.empty() ? fmt::format("{}+{:#x}", function, frame.function_offset)
-                                                  : function;
-    }
-    // Lambdas have no names, and compilers disagree on where they start.
-    if (contains(function, "{lambda}")) {
-      const std::string_view text = trim(sources_.line(frame.file, frame.line));
-      if (!text.empty()) return fmt::format("{{lambda}} in {}: {}", file, with_line ? text : "");
-      frame.function_line = 0;
-    }
-    if (!with_line || frame.line == 0) return fmt::format("{} in {}", function, file);
-    if (frame.function_line != 0) {
-      return fmt::format("{} in {}, line {:+}", function, file,
-                         static_cast<std::int64_t>(frame.line) - frame.function_line);
-    }
-    signature_.tie = std::max(signature_.tie, Tie::line);
-    return fmt::format("{} in {}:{}", function, file, frame.line);
+  std::string place_key(const Frame& frame, bool with_line) {
+    return key_of_place(frame, with_line, sources_, signature_.tie);
   }
 
   /// The functions that recur, sorted, so that every rotation gives one list. The top of the stack is
@@ -192,7 +119,7 @@ class Signing {
     if (!signature_.place.file.empty()) sources_.find_function(signature_.place);
     if (!report_.assertion.empty() && with_line)
       key_.push_back(signature_.kind == "assertion" ? report_.assertion : "type " + report_.assertion);
-    if (const std::vector<std::size_t> other = own_frames(report_.raced); !other.empty()) {
+    if (const std::vector<std::size_t> other = rules_.own_frames(report_.raced); !other.empty()) {
       // Either access may be the one that is caught.
       key_.push_back(place_key(report_.raced[other[0]], with_line));
       std::ranges::sort(key_);
@@ -218,7 +145,7 @@ class Signing {
 
   /// Where the user's code allocated or freed the memory, past wrappers; null if it did not.
   const Frame* origin_in(const Stack& stack) const {
-    const std::vector<std::size_t> own = own_frames(stack);
+    const std::vector<std::size_t> own = rules_.own_frames(stack);
     for (const std::size_t i : own) {
       if (!is_heap_helper(stack[i]) || i == own.back() || in_crashing_function(stack[i])) return &stack[i];
     }

@@ -69,7 +69,7 @@ class Distiller {
     for (const std::size_t index : suspects) failing.push_back(inputs_[index]);
 
     // From clean state, some may pass after all.
-    Survey rerun = survey(subject_, failing, {});
+    Tally rerun = survey(subject_, failing, {});
     if (!rerun.complete) throw Interrupted();
     std::vector<std::size_t> cleared;
     for (std::size_t i = 0; i < suspects.size(); ++i) {

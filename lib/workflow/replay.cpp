@@ -51,7 +51,7 @@ Findings replay(const ReplayOptions& options, const Monitor& monitor) {
 
   auto groups = by_target(std::move(inputs), options.run);
   for (const TargetChoice& choice : with_seeds) groups[choice];
-  Survey all;
+  Tally all;
   try {
     for (const auto& [choice, group] : groups) {
       Subject subject(choice, options.run, monitor);

@@ -10,7 +10,7 @@ namespace fzt {
 /// What was found among files that are the records of earlier runs, not inputs.
 struct SavedRuns {
   /// From crash logs.
-  Survey logs;
+  Tally logs;
   /// From triage's own JSON reports.
   std::optional<Findings> reports;
 };

@@ -1,7 +1,6 @@
 #include "fzt/workflow/survey.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <atomic>
@@ -15,21 +14,6 @@ namespace {
 
 /// What two runners must agree on: the site of the failure, or nothing for a pass.
 std::string verdict_of(const std::optional<Crash>& crash) { return crash ? crash->signature.site : ""; }
-
-/// Process ids and the names of private folders would make equal runs give different reports.
-CallPath call_path_of(Crash crash, const InputResult& result) {
-  static const RE2 pid(R"((==|\(pid=)\d+(==|\)))", RE2::Latin1);
-  static const RE2 scratch(R"(/fzt-\w{6}/)", RE2::Latin1);
-  RE2::GlobalReplace(&crash.report.text, pid, "\\10\\2");
-  RE2::GlobalReplace(&crash.report.text, scratch, "/fzt/");
-  return {
-      std::move(crash.signature), std::move(crash.report), {result.input, result.size, result.reproduce}, {}};
-}
-
-Outcome outcome_of(const InputResult& result, const Crash& crash) {
-  if (result.failures < result.runs) return Outcome::flaky;
-  return crash.signature.kind == "timeout" ? Outcome::timeout : Outcome::fail;
-}
 
 /// One pass over the inputs, on one kind of runner.
 class Sweep {
@@ -69,8 +53,8 @@ class Sweep {
     return sound;
   }
 
-  Survey take(bool complete) {
-    Survey survey{.complete = complete};
+  Tally take(bool complete) {
+    Tally survey{.complete = complete};
     for (InputResult& result : results_) {
       if (!result.input.empty()) survey.results.push_back(std::move(result));
     }
@@ -182,9 +166,9 @@ class Sweep {
   bool is_unsteady(std::size_t index, const std::string& exact, unsigned worker) {
     constexpr int rounds = 4;
     const Case loaded = subject_.load(inputs_[index]);
-    InputResult tally = results_[index];
-    ++tally.runs;
-    tally.failures += exact.empty() ? 0 : 1;
+    InputResult retried = results_[index];
+    ++retried.runs;
+    retried.failures += exact.empty() ? 0 : 1;
     std::optional<Crash> seen;
     bool varies = false;
     for (int run = 0; run < 2 * rounds; ++run) {
@@ -192,15 +176,15 @@ class Sweep {
       std::optional<Crash> crash =
           subject_.judge((run % 2 == 0 ? fast_ : *exact_).run(worker, loaded.fed(), limits_));
       varies = varies || verdict_of(crash) != (run % 2 == 0 ? verdicts_[index] : exact);
-      ++tally.runs;
-      tally.failures += crash ? 1 : 0;
+      ++retried.runs;
+      retried.failures += crash ? 1 : 0;
       if (!seen) seen = std::move(crash);
     }
     if (!varies) return false;
-    if (tally.outcome == Outcome::pass && !seen) return false;
-    if (tally.outcome == Outcome::pass) record(tally, std::move(*seen), loaded.native);
-    if (tally.failures < tally.runs) tally.outcome = Outcome::flaky;
-    results_[index] = std::move(tally);
+    if (retried.outcome == Outcome::pass && !seen) return false;
+    if (retried.outcome == Outcome::pass) record(retried, std::move(*seen), loaded.native);
+    if (retried.failures < retried.runs) retried.outcome = Outcome::flaky;
+    results_[index] = std::move(retried);
     return true;
   }
 
@@ -223,28 +207,7 @@ class Sweep {
 
 }  // namespace
 
-void Survey::append(Survey other) {
-  std::ranges::move(other.results, std::back_inserter(results));
-  std::ranges::move(other.paths, std::back_inserter(paths));
-  complete = complete && other.complete;
-}
-
-void Survey::add_failure(InputResult result, Crash crash) {
-  result.outcome = outcome_of(result, crash);
-  result.cause = crash.cause();
-  paths.push_back(call_path_of(std::move(crash), result));
-  paths.back().inputs = {result.input};
-  // A log may hold several failures, and is still one input.
-  if (results.empty() || results.back().input != result.input) results.push_back(std::move(result));
-}
-
-Findings Survey::into_findings(KeyDetail key) && {
-  Findings findings{.results = std::move(results), .key = key, .complete = complete};
-  group_into_bugs(std::move(paths), findings);
-  return findings;
-}
-
-Survey survey(Subject& subject, const std::vector<Input>& inputs, const SurveyOptions& options) {
+Tally survey(Subject& subject, const std::vector<Input>& inputs, const SurveyOptions& options) {
   if (inputs.empty()) return {};
   const std::string& like = inputs[0].path;
   const bool forced = subject.options().runner.has_value();
@@ -269,8 +232,8 @@ Survey survey(Subject& subject, const std::vector<Input>& inputs, const SurveyOp
   }
 }
 
-Survey survey_go_seeds(Subject& subject) {
-  Survey seeds;
+Tally survey_go_seeds(Subject& subject) {
+  Tally seeds;
   Target target = subject.target();
   for (unsigned number = 0;; ++number) {
     target.go_seed = fmt::format("seed#{}", number);

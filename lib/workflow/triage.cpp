@@ -35,10 +35,10 @@ void drop_own_output(std::vector<Input>& inputs, const TriageOptions& options) {
     std::erase_if(inputs, [&](const Input& input) { return whole(input.path).starts_with(output); });
 }
 
-Survey survey_of(Findings merged) {
-  Survey survey{.results = std::move(merged.results)};
-  for (Bug& bug : merged.bugs) std::ranges::move(bug.paths, std::back_inserter(survey.paths));
-  return survey;
+Tally tally_of(Findings merged) {
+  Tally tally{.results = std::move(merged.results)};
+  for (Bug& bug : merged.bugs) std::ranges::move(bug.paths, std::back_inserter(tally.paths));
+  return tally;
 }
 
 class TriageRun {
@@ -54,7 +54,7 @@ class TriageRun {
     keep_shard(inputs, options_.shard, options_.run.jobs);
 
     KeyDetail key = options_.run.signature().key;
-    Survey all;
+    Tally all;
     try {
       if (options_.run.target.empty()) key = read_saved_runs(inputs, all).value_or(key);
       for (const auto& [choice, group] : by_target(std::move(inputs), options_.run)) {
@@ -115,7 +115,7 @@ class TriageRun {
   };
 
   /// Returns the key that merged reports were made with.
-  std::optional<KeyDetail> read_saved_runs(std::vector<Input>& inputs, Survey& all) {
+  std::optional<KeyDetail> read_saved_runs(std::vector<Input>& inputs, Tally& all) {
     SavedRuns saved = take_saved_runs(inputs, options_.run, monitor_);
     if (saved.reports && !saved.logs.results.empty()) {
       // The folders of `triage -o` hold each bug's report as text too.
@@ -123,7 +123,7 @@ class TriageRun {
                                 counted(saved.logs.results.size(), "other file")));
     }
     const std::optional<KeyDetail> key = saved.reports ? std::optional(saved.reports->key) : std::nullopt;
-    all.append(saved.reports ? survey_of(std::move(*saved.reports)) : std::move(saved.logs));
+    all.append(saved.reports ? tally_of(std::move(*saved.reports)) : std::move(saved.logs));
     return key;
   }
 
