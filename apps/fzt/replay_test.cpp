@@ -111,8 +111,9 @@ TEST(Replay, LazySetUpIsNoLeakAndHidesNone) {
   Named expected = {{"y", "fail"}, {"z", "fail"}};
   put_all(work / "in", {{"y", "drop"}, {"z", "replace"}});
   for (char c = 'a'; c < 'h'; ++c) expected[std::string(base_name(put(work / "in/" + c, "fine")))] = "pass";
-  for (const auto& [build, runner] :
-       {std::pair{Build::libfuzzer, "--runner=harness"}, {Build::asan, "--runner=main"}}) {
+  for (const auto& [build, runner] : {std::pair{Build::libfuzzer, "--runner=harness"},
+                                      {Build::asan, "--runner=main"},
+                                      {Build::libfuzzer, "--shared-process"}}) {
     const Words command = {"replay", "-j1", runner, work / "in", "--", target("awkward.c", build)};
     EXPECT_EQ(by_input(fzt_json(command, 1, {.environment = {{"AWKWARD", "lazy"}}})), expected);
   }

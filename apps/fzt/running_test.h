@@ -62,7 +62,8 @@ inline Named by_bug(const json& report, const char* field = "id") {
 /// For each letter, inputs of that letter and every pair of a path byte and a variant byte.
 inline std::string put_lettered(const std::string& folder, std::string_view letters, const Words& endings) {
   for (const char letter : letters) {
-    for (const std::string& ending : endings) put(folder + '/' + letter + '-' + ending, letter + ending);
+    for (const std::string& ending : endings)
+      put(fs::path(folder) / (std::string{letter, '-'} + ending), letter + ending);
   }
   return folder;
 }

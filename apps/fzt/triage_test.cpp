@@ -306,7 +306,7 @@ TEST(Triage, SavesEachBugMinimizedWithACommandThatReproducesIt) {
   EXPECT_EQ(read_file(folder + "/input"), "some BUG here");
   EXPECT_EQ(read_file(folder + "/minimized"), "BUG");
   EXPECT_EQ(read_file(crashes + "/bugs/" + ids.at("b") + "/minimized"), "leak");
-  EXPECT_THAT(read_file(crashes + "/bugs/index.html"), HasSubstr("must be"));
+  EXPECT_THAT(read_file(crashes + "/bugs/index.html"), HasSubstr("What triggers it"));
   EXPECT_THAT(read_file(folder + "/report.txt"), HasSubstr("the_bug"));
   EXPECT_THAT(run_command({"bash", folder + "/reproduce.txt"}).err, HasSubstr("SEGV"));
 }

@@ -169,6 +169,7 @@ void expect_agreement(const std::string& go, const Words& flags, bool current_un
   for (int round = 0; round < 3000; ++round)
     entries.push_back(random.values(round % 2 == 0 ? all_types : floats));
   std::vector<Bytes> files;
+  files.reserve(entries.size());
   for (const Values& values : entries) files.push_back(encode_go_v1(values));
   const Words rewritten = real.answers("TestRead", files);
   for (std::size_t i = 0; i < files.size(); ++i) {

@@ -44,8 +44,8 @@ void watch_signals();
 void watch_heap();
 /// An allocation of this size or more ends the process as out of memory; 0 for no limit.
 void limit_allocations(std::uint64_t size);
-/// Starts a run.
-void open_ledger();
+/// Starts a run, in a child that may be `reused` for more.
+void open_ledger(bool reused);
 /// False if the run freed exactly what it allocated, or all that it kept is known to be referenced.
 bool may_have_leaked();
 /// Whether the sanitizer finds, and prints, a leak.
@@ -60,9 +60,13 @@ void for_each_stream_block(void (*visit)(const void*));
 // reach.cpp
 
 void prepare_reach();
-void start_reach();
+/// Starts a run. From a child's first on, allocations are logged if that may pay.
+void start_reach(bool reused);
 void log_allocation(const volatile void* block);
-/// Whether the blocks that the run kept, which add up to `kept_sum`, are all reached from known variables.
+/// The run freed all that it allocated.
+void forget_run();
+/// Whether the blocks that this child has kept, which add up to `kept_sum`, are all reached from known
+/// variables.
 bool kept_blocks_are_held(std::uint64_t kept_sum);
 /// To be called when that was false and the sanitizer found no leak.
 void learn_from_clean_run();

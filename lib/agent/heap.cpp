@@ -26,6 +26,9 @@ std::uint64_t live_sum = 0;
 std::uint64_t stream_sum = 0;
 std::uint64_t opening_live_sum = 0;
 std::uint64_t opening_stream_sum = 0;
+/// `live_sum` before this child's first run.
+std::uint64_t inherited_sum = 0;
+bool has_run = false;
 
 void on_malloc(const volatile void* block, std::size_t size) {
   __atomic_add_fetch(&live_sum, scramble(block), __ATOMIC_RELAXED);
@@ -75,17 +78,24 @@ void watch_heap() {
 
 void limit_allocations(std::uint64_t size) { largest_allocation = size; }
 
-void open_ledger() {
+void open_ledger(bool reused) {
   if (!hooked) return;
   opening_live_sum = live_sum;
   opening_stream_sum = sum_streams();
-  start_reach();
+  if (!has_run) inherited_sum = live_sum;
+  has_run = true;
+  start_reach(reused);
 }
 
 bool may_have_leaked() {
   if (!hooked) return __lsan_do_recoverable_leak_check != nullptr;
-  const std::uint64_t kept_sum = live_sum - opening_live_sum;
-  return kept_sum != sum_streams() - opening_stream_sum && !kept_blocks_are_held(kept_sum);
+  if (live_sum == opening_live_sum) forget_run();
+  const bool balanced = live_sum - opening_live_sum == sum_streams() - opening_stream_sum;
+  // A balanced run can still drop what an earlier one kept, which is cheap to see if that was held.
+  static bool held = false;
+  if (balanced && !held) return false;
+  held = kept_blocks_are_held(live_sum - inherited_sum);
+  return !held;
 }
 
 bool find_leaks() {

@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "agent.h"
 #include "raw.h"
@@ -37,7 +36,7 @@ struct Learned {
 struct Scratch {
   std::size_t block_count;
   std::size_t found_count;
-  /// The roots that were null when the run began, so that storing to them cannot have lost an older block.
+  /// The roots that hold no block from before the log began, so that storing to them cannot lose one.
   std::size_t root_count;
   const Word* roots[kMostRoots];
   Word blocks[kMostBlocks];
@@ -49,6 +48,8 @@ struct Scratch {
 Learned* learned = nullptr;
 Scratch* scratch = nullptr;
 bool logging = false;
+/// The length of the log when this run began.
+std::size_t run_start = 0;
 
 template <class T>
 T* map_memory(int sharing) {
@@ -57,7 +58,7 @@ T* map_memory(int sharing) {
   return address == -1 ? nullptr : reinterpret_cast<T*>(address);
 }
 
-/// The index of the run's block that holds `address`; block_count if none does.
+/// The index of the logged block that holds `address`; block_count if none does.
 std::size_t block_at(Word address) {
   const std::size_t count = scratch->block_count;
   if (count == 0 || address < scratch->blocks[0] || address >= scratch->ends[count - 1]) return count;
@@ -79,11 +80,15 @@ void for_each_word(Word begin, Word end, Visit visit) {
     visit(reinterpret_cast<const Word*>(at));
 }
 
+void add_root(const Word* root, const Word** roots, std::size_t& count) {
+  if (count < kMostRoots && std::find(roots, roots + count, root) == roots + count) roots[count++] = root;
+}
+
 void learn_roots_in(Word begin, std::size_t size) {
   for_each_word(begin, begin + size, [](const Word* word) {
-    if (block_at(*word) == scratch->block_count || learned->root_count == kMostRoots) return;
-    const Word** const end = learned->roots + learned->root_count;
-    if (std::find(learned->roots, end, word) == end) learned->roots[learned->root_count++] = word;
+    if (block_at(*word) == scratch->block_count) return;
+    add_root(word, learned->roots, learned->root_count);
+    add_root(word, scratch->roots, scratch->root_count);
   });
 }
 
@@ -114,10 +119,10 @@ void prepare_reach() {
   modules_at_fork = modules_loaded();
 }
 
-void start_reach() {
-  logging = learned != nullptr && learned->wanted;
-  if (!logging) return;
-  scratch->block_count = scratch->root_count = 0;
+void start_reach(bool reused) {
+  if (logging) run_start = scratch->block_count;
+  if (logging || learned == nullptr || !(reused || learned->wanted)) return;
+  logging = true;
   for (std::size_t i = 0; i < learned->root_count; ++i) {
     if (*learned->roots[i] == 0) scratch->roots[scratch->root_count++] = learned->roots[i];
   }
@@ -129,11 +134,12 @@ void log_allocation(const volatile void* block) {
   if (index < kMostBlocks) scratch->blocks[index] = reinterpret_cast<Word>(block);
 }
 
+void forget_run() {
+  if (logging) scratch->block_count = run_start;
+}
+
 bool kept_blocks_are_held(std::uint64_t kept_sum) {
-  if (!std::exchange(logging, false) || scratch->block_count > kMostBlocks) {
-    if (scratch != nullptr) scratch->block_count = 0;
-    return false;
-  }
+  if (!logging || scratch->block_count > kMostBlocks) return false;
   Word* const blocks = scratch->blocks;
   Word* end = std::remove_if(blocks, blocks + scratch->block_count, [](Word block) {
     return __sanitizer_get_ownership(reinterpret_cast<void*>(block)) == 0;
@@ -162,7 +168,8 @@ void learn_from_clean_run() {
   if (learned == nullptr) return;
   learned->wanted = true;
   // A library that this child loaded would not be there for the next.
-  if (scratch->block_count == 0 || learned->searches == kMostSearches || modules_loaded() != modules_at_fork)
+  if (!logging || scratch->block_count > kMostBlocks || learned->searches == kMostSearches ||
+      modules_loaded() != modules_at_fork)
     return;
   ++learned->searches;
   dl_iterate_phdr(learn_roots_of, nullptr);

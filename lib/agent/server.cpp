@@ -69,7 +69,7 @@ std::uint64_t digest_of_ends(const std::uint8_t* data, std::size_t size) {
 
 /// Calls the harness on a heap block of the input's exact size, so that a sanitizer sees any overread.
 void run_harness(const Request& request) {
-  open_ledger();
+  open_ledger(request.reuse);
   auto* data = static_cast<std::uint8_t*>(malloc(request.size));
   for (std::size_t done = 0; done < request.size;) {
     const ssize_t got = pread(kSharedFd, data + done, request.size - done, sizeof(Shared) + done);
@@ -121,7 +121,7 @@ void prepare_for_main() {
     call(SYS_close, input);
   }
   if (shared->coverage) collect_coverage(*shared);
-  open_ledger();
+  open_ledger(false);
   shared->stage = Shared::running;
 }
 

@@ -55,6 +55,12 @@ pid_t running_thread(pid_t pid) {
   return busiest;
 }
 
+std::chrono::nanoseconds processor_time(pid_t thread) {
+  std::int64_t time = 0;
+  std::ifstream(fmt::format("/proc/{}/schedstat", thread)) >> time;
+  return std::chrono::nanoseconds(time);
+}
+
 std::vector<pid_t> thread_ids(pid_t pid) {
   std::vector<pid_t> ids;
   for (const fs::path& thread : threads_of(pid)) ids.push_back(std::stoi(thread.filename()));

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@ std::uint64_t resident_bytes(pid_t pid);
 /// A thread that is using the CPU; 0 if all are waiting.
 pid_t running_thread(pid_t pid);
 
+std::chrono::nanoseconds processor_time(pid_t thread);
 std::vector<pid_t> thread_ids(pid_t pid);
 
 struct MappedFile {

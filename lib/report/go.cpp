@@ -122,7 +122,7 @@ Mention read_go_crash(Lines lines, std::size_t headline, std::size_t& i) {
 }
 
 Mention read_go_race(Lines lines, std::size_t& i) {
-  Mention mention{.report = {.kind = "data-race"}, .role = Mention::Role::recoverable, .first = i};
+  Mention mention{.report = {.kind = "data-race"}, .role = Mention::Role::recoverable, .first = i++};
   for (Stack* stack : {&mention.report.stack, &mention.report.raced}) {
     while (i < lines.size() && !go_frame_at(lines, i) && !contains(lines[i], "==========")) ++i;
     *stack = read_go_stack(lines, i);

@@ -55,6 +55,10 @@ TEST(ParseLog, ReadsPathsWithSpacesAndParentheses) {
   EXPECT_EQ(reports[1].stack.at(0).build_id.size(), 40U);
 }
 
+TEST(ParseLog, GetsPastARaceHeaderThatIsAlsoItsClosingRule) {
+  EXPECT_EQ(parse_log("WARNING: DATA RACE==========\n").size(), 1U);
+}
+
 TEST(ParseOutput, NeverBelievesAnUnmarkedReportHoweverItIsCut) {
   const TempFolder work;
   const std::string log = awkward_log(work, "symbolize=0");

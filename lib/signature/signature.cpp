@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "fzt/base/hash.h"
 #include "fzt/base/text.h"
@@ -111,10 +112,10 @@ class Signing {
       if (shown > 0 && signature_.place.line == 0 && with_line)
         key_.push_back("message " + constant_part(report_.last_words));
     }
+    std::set<std::string> on_path;
     for (std::size_t i = shown; i < own_.size(); ++i) {
       std::string function = function_key(report_.stack[own_[i]]);
-      if (std::ranges::find(signature_.path, function) == signature_.path.end())
-        signature_.path.push_back(std::move(function));
+      if (on_path.insert(function).second) signature_.path.push_back(std::move(function));
     }
     if (!signature_.place.file.empty()) sources_.find_function(signature_.place);
     if (!report_.assertion.empty() && with_line)
@@ -198,6 +199,10 @@ struct Signer::State {
 Signer::Signer(const SignatureOptions& options, Sources& sources)
     : state_(new State{FrameRules(options.ignore), options.key, sources}) {}
 Signer::~Signer() = default;
+
+std::vector<std::size_t> Signer::own_frames(const Stack& stack) const {
+  return state_->rules.own_frames(stack);
+}
 
 Signature Signer::sign(const CrashReport& report) const {
   return Signing(report, state_->rules, state_->sources).finish(state_->detail);

@@ -67,6 +67,8 @@ class Signer {
   ~Signer();
 
   Signature sign(const CrashReport& report) const;
+  /// The indexes of the frames that count as the user's, innermost first.
+  std::vector<std::size_t> own_frames(const Stack& stack) const;
 
  private:
   struct State;

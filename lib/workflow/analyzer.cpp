@@ -7,22 +7,23 @@
 namespace fzt {
 namespace {
 
-/// Cuts `stack` to the frames that `sample` was also in: the calls that did not return in between.
-void keep_common_frames(Stack& stack, const Stack& sample) {
-  auto ours = stack.rbegin();
-  auto theirs = sample.rbegin();
-  // Go leaves this frame out of the stacks that it prints.
-  if (theirs != sample.rend() && ours != stack.rend() && theirs->function == "runtime.goexit" &&
-      ours->function != theirs->function)
-    ++theirs;
-  for (; ours != stack.rend() && theirs != sample.rend() && ours->function == theirs->function; ++theirs) {
-    const bool same_call =
-        ours->line == theirs->line && (!ours->file.empty() || ours->offset == theirs->offset);
-    ++ours;
-    if (!same_call) break;
+/// Cuts `stack` to the frames that `sample` was also in: the calls that did not return in between. Only the
+/// user's frames are compared, since a runtime's own dump and a tracer disagree on the rest.
+void keep_common_frames(Stack& stack, const Stack& sample, const Signer& signer) {
+  const std::vector<std::size_t> ours = signer.own_frames(stack);
+  const std::vector<std::size_t> theirs = signer.own_frames(sample);
+  // The first stack may have caught the thread in a scheduler or a signal handler.
+  if (ours.empty() && !theirs.empty()) stack = sample;
+  std::size_t common = 0;
+  for (bool same_call = true; same_call && common < std::min(ours.size(), theirs.size()); ++common) {
+    const Frame& our = stack[ours.rbegin()[common]];
+    const Frame& their = sample[theirs.rbegin()[common]];
+    if (our.function != their.function) break;
+    same_call = our.line == their.line && (!our.file.empty() || our.offset == their.offset);
   }
   // Stacks that share nothing were cut short, or are of different threads.
-  if (ours != stack.rbegin()) stack.erase(stack.begin(), ours.base());
+  if (common > 0 && common < ours.size())
+    stack.erase(stack.begin(), stack.begin() + ours.rbegin()[common - 1]);
 }
 
 }  // namespace
@@ -42,7 +43,8 @@ Analyzer::Analyzer(const SignatureOptions& options, const std::vector<std::strin
 Crash Analyzer::analyze(CrashReport report) {
   for (Stack* stack : {&report.stack, &report.allocated, &report.freed, &report.raced})
     *stack = symbolizer_.symbolize(*stack);
-  for (const Stack& sample : report.samples) keep_common_frames(report.stack, symbolizer_.symbolize(sample));
+  for (const Stack& sample : report.samples)
+    keep_common_frames(report.stack, symbolizer_.symbolize(sample), signer_);
   report.samples.clear();
   Signature signature = signer_.sign(report);
   for (const LoggedLine& line : report.logged) {

@@ -86,7 +86,7 @@ void group_into_bugs(std::vector<CallPath> paths, Findings& findings) {
   }
 
   std::ranges::stable_sort(findings.results, {}, &InputResult::input);
-  std::map<std::pair<std::int64_t, std::string>, Bug> ordered;
+  std::multimap<std::pair<std::int64_t, std::string>, Bug> ordered;
   for (auto& [site, bugs] : sites) {
     for (Bug& bug : bugs) {
       bug.smallest_path = std::ranges::min_element(bug.paths, {}, example_order) - bug.paths.begin();
