@@ -192,9 +192,14 @@ TEST_F(Corpora, WhatIsBeyondTheLimitsIsRefusedCheaply) {
                                                           {"liar.zip", "liar.zip/0: "},
                                                           {"sparse", "512 MiB"},
                                                           {"count.ktest", "the limit is 65536"}};
+#ifdef __SANITIZE_ADDRESS__
+  const char* memory_cap = "unlimited";  // ASan reserves terabytes.
+#else
+  const char* memory_cap = "1000000";
+#endif
   for (const auto& [name, words] : refusals) {
-    const CommandResult result =
-        shell(fmt::format("ulimit -t 10; exec fzt convert --to=go-v1 {} -o out/", name));
+    const CommandResult result = shell(
+        fmt::format("ulimit -t 10 -v {}; exec fzt convert -j2 --to=go-v1 {} -o out/", memory_cap, name));
     EXPECT_EQ(result.status, 2) << name;
     EXPECT_THAT(result.err, HasSubstr(words));
     EXPECT_LT(result.peak_kilobytes, 400 << 10) << name;

@@ -100,6 +100,15 @@ TEST_F(Minimize, ShrinksARawInputAsTypedValues) {
             (Values{Value::of_bits(Type::int32, 0), Value::of_string("BUG")}));
 }
 
+TEST_F(Minimize, KeepsAKtestFileAKtestFile) {
+  const std::string entry = put(work / "entry", go_string_entry("a BUG here"));
+  fzt_json({"convert", "--to=ktest", entry, "-o", work / "klee/"}, 0);
+  const json report = fzt_json({"minimize", work / "klee/" + names_in(work / "klee").at(0), "--", binary}, 0);
+  EXPECT_THAT(read_file(report["output"]),
+              ::testing::AllOf(::testing::StartsWith("KTEST"), ::testing::EndsWith("\3BUG")));
+  EXPECT_EQ(fzt_json({"replay", report["output"], "--", binary}, 1)["results"][0]["bug"], report["bug"]);
+}
+
 TEST_F(Minimize, LeavesAGoCorpusWithOneMoreValidEntry) {
   const std::string package = copy_go_package("gotarget", work);
   const std::string corpus = package + "/testdata/fuzz/FuzzParse";

@@ -129,6 +129,21 @@ TEST(Replay, AnEnginesStartUpIsNotTheInputsTime) {
   }
 }
 
+TEST(Replay, ShowsProgressAndColourOnlyOnATerminal) {
+  const TempFolder work;
+  for (int i = 0; i < 20; ++i) put(work / "in/" + std::to_string(i), "BUG");
+  const Words command = {build_path("fzt"), "replay", "-j1",
+                         work / "in",       "--",     target("awkward.c", Build::plain)};
+  const auto on_terminal = [&](const char* no_colour) {
+    return run_command({"script", "-qec", shell_command(command), "/dev/null"},
+                       {.environment = {{"AWKWARD", "slow"}, {"TERM", "xterm"}, {"NO_COLOR", no_colour}}})
+        .out;
+  };
+  EXPECT_THAT(on_terminal(""), ::testing::AllOf(HasSubstr("running [#"), HasSubstr("\033[31m")));
+  EXPECT_THAT(on_terminal("1"), Not(HasSubstr("\033[31m")));
+  EXPECT_EQ(run_command(command, {.environment = {{"AWKWARD", "slow"}}}).err, "");
+}
+
 TEST(Replay, AddressesAreTheSameInEveryRun) {
   const TempFolder work;
   const Words command = {"triage",

@@ -26,6 +26,15 @@ TEST(Triage, GivesEachCppBugOneBucketAndOneIdAtEveryOptimizationLevel) {
   EXPECT_EQ(triage_ids(crashes, target("shapes.cpp", Build::asan)), ids);
 }
 
+TEST(Triage, TellsCIdiomsApartWhereOptimizersMergeThem) {
+  const TempFolder work;
+  const std::string crashes = shapes_inputs(work, "abcdefghijklmno");
+  const Named ids = triage_ids(crashes, target("idioms.c", Build::libfuzzer, {"-O0"}));
+  EXPECT_EQ(ids.size(), 15U);
+  for (const Build build : {Build::libfuzzer, Build::asan})
+    EXPECT_EQ(triage_ids(crashes, target("idioms.c", build, {"-O2"})), ids);
+}
+
 TEST(Triage, TakesStacksFromCppWithNoSanitizer) {
   const TempFolder work;
   const json report = fzt_json(

@@ -37,6 +37,7 @@ void explain_abort(Lines lines, Mention& mention) {
       R"(Assertion [`'](.*)' failed|(?:Check|CHECK) failed: (.*?)(?: \(.* vs\. .*)?$)");
   static const RE2 exception(
       R"(terminate called after throwing an instance of '(.*)'|uncaught exception of type ([^ ]+?):?(?: |$))");
+  static const RE2 source(R"(([\w+-]+\.(?:c|cc|cpp|cxx|h|hh|hpp))[:(](\d+))");
   static const RE2 noise(R"(^=*$|Sanitizer:DEADLYSIGNAL|^Running: |^Reading \d+ bytes)");
   CrashReport& report = mention.report;
   std::string what;
@@ -44,7 +45,11 @@ void explain_abort(Lines lines, Mention& mention) {
     std::string one;
     std::string other;
     if (RE2::PartialMatch(lines[i], noise)) continue;
-    if (report.last_words.empty()) report.last_words = trim(lines[i]);
+    if (report.last_words.empty()) {
+      report.last_words = trim(lines[i]);
+      if (Frame place; RE2::PartialMatch(lines[i], source, &place.file, &place.line))
+        report.logged.push_back({place});
+    }
     if (const std::size_t at = lines[i].find("what():  "); at != std::string_view::npos)
       what = lines[i].substr(at + 9);
     const bool asserted = RE2::PartialMatch(lines[i], assertion, &one, &other);
@@ -158,7 +163,12 @@ std::string without_decoration(std::string_view log) {
   std::string plain(without_bom(log));
   RE2::GlobalReplace(&plain, colour, "");
   RE2::GlobalReplace(&plain, prefix, "");
-  std::erase(plain, '\r');
+  std::ranges::replace(plain, '\r', '\n');
+  // As a log is when copied from a terminal or a web page.
+  static const RE2 hard_space(R"(\xc2\xa0)", RE2::Latin1);
+  static const RE2 padding(R"((?m)[ \t]+$)", RE2::Latin1);
+  RE2::GlobalReplace(&plain, hard_space, " ");
+  RE2::GlobalReplace(&plain, padding, "");
   return plain;
 }
 

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "fzt/base/text.h"
 #include "fzt/report/names.h"
 #include "fzt/testing/testing.h"
 
@@ -53,6 +54,16 @@ TEST(ParseLog, ReadsPathsWithSpacesAndParentheses) {
   EXPECT_EQ(describe(reports[0].allocated.at(1)), "main t.c:3");
   EXPECT_EQ(reports[1].stack.at(0).module, work / "my dir (2)/t");
   EXPECT_EQ(reports[1].stack.at(0).build_id.size(), 40U);
+}
+
+TEST(ParseLog, IsTheSameHoweverItsLinesEnd) {
+  const TempFolder work;
+  const std::string log = awkward_log(work, "symbolize=1");
+  for (const char* ending : {"\r\n", "\r", "  \n", "\xc2\xa0\n", "\n\n"}) {
+    std::string saved;
+    for (const std::string_view line : split_lines(log)) saved.append(line).append(ending);
+    EXPECT_EQ(parse_log(saved).at(0).text, parse_log(log).at(0).text);
+  }
 }
 
 TEST(ParseLog, GetsPastARaceHeaderThatIsAlsoItsClosingRule) {

@@ -57,7 +57,7 @@ struct CrashReport {
   Stack raced;
   /// More stacks from the same hang. Analysis cuts `stack` to what they all share.
   std::vector<Stack> samples;
-  /// Candidates for the failure's place, from messages: Go's test log, or a Rust panic.
+  /// Candidates for the failure's place, from messages: Go's test log, a Rust panic, a failed check.
   std::vector<LoggedLine> logged;
 
   Placement placement = Placement::unknown;

@@ -52,6 +52,12 @@ bool is_snapshot(const CrashReport& report) {
   return report.kind == "timeout" || (report.kind == "out-of-memory" && !contains(report.message, "malloc("));
 }
 
+std::string without_values(std::string message) {
+  static const RE2 value(R"("[^"]*"|'[^']*'|\S*/|-?\b\d\w*)", RE2::Latin1);
+  RE2::GlobalReplace(&message, value, "");
+  return message.substr(0, 100);
+}
+
 std::string constant_part(const std::string& message) {
   static const RE2 opening(R"(^[^A-Za-z]*((?:[A-Za-z][A-Za-z_-]*:? ){0,3}[A-Za-z][A-Za-z_-]*)(?:[:,. ]|$))",
                            RE2::Latin1);

@@ -19,4 +19,7 @@ bool is_snapshot(const CrashReport& report);
 /// A message with what comes from the input left out: its opening words, up to the first value.
 std::string constant_part(const std::string& message);
 
+/// A message with its numbers and quoted text left out.
+std::string without_values(std::string message);
+
 }  // namespace fzt

@@ -91,26 +91,48 @@ class Signing {
     return last;
   }
 
+  /// Returns how many of the innermost frames are abort helpers. They stay in the key, so that mistaking a
+  /// function for one can never hide a bug.
+  std::size_t add_helpers(bool with_line) {
+    constexpr std::size_t most = 3;
+    std::size_t count = 0;
+    for (; is_deliberate(signature_.kind) && count + 1 < own_.size() && count < most; ++count) {
+      const Frame& frame = report_.stack[own_[count]];
+      if (!is_abort_helper(frame)) break;
+      key_.push_back(place_key(frame, with_line));
+      signature_.trail[own_[count]] = "in the id: an abort helper, so its caller counts too";
+    }
+    return count;
+  }
+
+  /// Optimizers merge a function's failed checks into one call, which gets no line or that of any of them.
+  /// The line that the check printed is then the better one.
+  bool corrects(const Frame& printed, const Frame& frame) const {
+    if (base_name(printed.file) != base_name(frame.file) || printed.line < frame.function_line) return false;
+    const auto macro_at = [&](std::uint32_t line) {
+      const std::string_view text = trim(sources_.line(frame.file, line));
+      return text.substr(0, text.find('('));
+    };
+    const std::string_view macro = macro_at(printed.line);
+    return frame.line == 0 ||
+           (!macro.empty() && !contains(macro, " ") && macro != "if" && macro == macro_at(frame.line));
+  }
+
   void add_place(bool with_line) {
     const LoggedLine* logged = logged_place();
     std::size_t shown = 0;
-    if (own_.empty() || (logged != nullptr && report_.stack[own_[0]].line == 0)) {
+    const bool aborts = signature_.kind == "abort" || signature_.kind == "assertion";
+    if (own_.empty() || (logged != nullptr && !aborts && report_.stack[own_[0]].line == 0)) {
       if (logged != nullptr) add_logged_place(*logged, with_line);
     } else {
-      // A helper stays in the key, so that mistaking a function for one can never hide a bug.
-      for (;; ++shown) {
-        const Frame& frame = report_.stack[own_[shown]];
-        const bool helper =
-            is_deliberate(signature_.kind) && shown + 1 < own_.size() && shown < 3 && is_abort_helper(frame);
-        key_.push_back(place_key(frame, with_line));
-        signature_.trail[own_[shown]] =
-            helper ? "in the id: an abort helper, so its caller counts too" : "in the id";
-        if (!helper) break;
+      shown = add_helpers(with_line);
+      Frame& place = signature_.place = report_.stack[own_[shown]];
+      if (aborts && logged != nullptr && corrects(logged->place, place)) place.line = logged->place.line;
+      key_.push_back(place_key(place, with_line));
+      signature_.trail[own_[shown]] = "in the id";
+      if (is_deliberate(signature_.kind) && with_line && place.line == 0 && !place.file.empty()) {
+        key_.push_back("message " + without_values(report_.last_words));
       }
-      signature_.place = report_.stack[own_[shown]];
-      // Optimizers merge calls to a helper, and then give them no line.
-      if (shown > 0 && signature_.place.line == 0 && with_line)
-        key_.push_back("message " + constant_part(report_.last_words));
     }
     std::set<std::string> on_path;
     for (std::size_t i = shown; i < own_.size(); ++i) {
