@@ -3,6 +3,7 @@
 // hold them are noted, and later children look only there. Any doubt still goes to the sanitizer.
 
 #include <link.h>
+#include <pthread.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -97,6 +98,10 @@ int learn_roots_of(dl_phdr_info* module, std::size_t, void*) {
     const auto& segment = module->dlpi_phdr[i];
     if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0)
       learn_roots_in(module->dlpi_addr + segment.p_vaddr, segment.p_memsz);
+    // The main thread's own variables, unless they were allocated on first use.
+    if (segment.p_type == PT_TLS && module->dlpi_tls_data != nullptr &&
+        __sanitizer_get_ownership(module->dlpi_tls_data) == 0)
+      learn_roots_in(reinterpret_cast<Word>(module->dlpi_tls_data), segment.p_memsz);
   }
   return 0;
 }
@@ -169,10 +174,13 @@ void learn_from_clean_run() {
   learned->wanted = true;
   // A library that this child loaded would not be there for the next.
   if (!logging || scratch->block_count > kMostBlocks || learned->searches == kMostSearches ||
-      modules_loaded() != modules_at_fork)
+      call(SYS_gettid) != call(SYS_getpid) || modules_loaded() != modules_at_fork)
     return;
   ++learned->searches;
   dl_iterate_phdr(learn_roots_of, nullptr);
+  // glibc keeps the values of pthread_setspecific in the thread's descriptor.
+  constexpr std::size_t descriptor_size = 2048;
+  learn_roots_in(static_cast<Word>(pthread_self()), descriptor_size);
 }
 
 }  // namespace fzt::agent
