@@ -126,6 +126,7 @@ TEST(AwkwardTargets, WrappersPassTheInputOnEitherWay) {
   };
   for (const Build build : {Build::libfuzzer, Build::afl, Build::plain}) {
     expect_right(script(target("awkward.c", build) + " \"$@\""));
+    expect_right({"sh", "run.sh"});
     expect_right({"env", "A=1", target("awkward.c", build)});
   }
   expect_right(script(target("awkward.c", Build::plain, {"-static"}) + " \"$1\"") + Words{"@@"});

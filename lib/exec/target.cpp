@@ -156,7 +156,7 @@ Target inspect_target(const std::vector<std::string>& argv, const Monitor& monit
   if (target.driver == Driver::go_test) return target;
 
   const auto starts_program = [](const std::string& word) {
-    return contains(word, "/") && is_executable_file(word);
+    return word.ends_with(".sh") || (contains(word, "/") && is_executable_file(word));
   };
   target.wrapper =
       elf == nullptr || (target.driver == Driver::none && target.harness == 0 && !target.sanitized &&

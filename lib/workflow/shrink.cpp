@@ -99,10 +99,15 @@ class Shrinker : public Oracle {
     return std::move(reduction.values);
   }
 
+  /// Tries each byte of a small result once more. One that can go now shows that answers vary.
+  bool stays_minimal(const Values& best) {
+    constexpr std::size_t largest_to_prove = 256;
+    return payload_size(best) > largest_to_prove || search(best, {.deletions_only = true}) == best;
+  }
+
   /// Empty if a reused process misleads. A target with state can also hide the bug there, so a small
   /// result's minimality is proved again from clean state, while a new process verifies it.
   std::optional<Values> search_by_screening() {
-    constexpr std::size_t largest_to_prove = 256;
     oracle_.set_isolation(Isolation::screen);
     std::optional<Values> best;
     try {
@@ -115,8 +120,7 @@ class Shrinker : public Oracle {
     if (!best) return best;
     auto verified =
         std::async(std::launch::async, [&] { return oracle_.confirm(*best, Isolation::process); });
-    const bool minimal =
-        payload_size(*best) > largest_to_prove || search(*best, {.deletions_only = true}) == *best;
+    const bool minimal = stays_minimal(*best);
     const std::optional<bool> shows = verified.get();
     return minimal && (shows ? *shows : oracle_.confirm(*best, Isolation::clean) == true) ? best
                                                                                           : std::nullopt;
@@ -142,7 +146,12 @@ class Shrinker : public Oracle {
             oracle_.measured_failures(), oracle_.measured_runs()));
       }
       const Values best = search_from_clean_state();
+      const bool steady = attempt > 0 || oracle_.is_flaky() || stays_minimal(best);
       unsaved_.reset();
+      if (!steady) {
+        oracle_.start_over(oracle_.isolation());
+        continue;
+      }
       if (oracle_.confirm(best, Isolation::process) != false) return keep(best);
       // What was saved meanwhile is no better founded.
       keep(original_);
