@@ -105,9 +105,11 @@ TEST(Distill, InstrumentsAGoPackageAndReadsItsCache) {
   const CommandOptions options{.folder = package, .environment = with_go(debian_go())};
   put_all(package + "/testdata/fuzz/FuzzParse",
           {{"a", go_string_entry("a=b")}, {"longer", go_string_entry("c=dd")}});
-  const std::string cache = options.environment.at("GOCACHE") + "/fuzz/example.com/gotarget/FuzzParse";
+  // The cache outlives the test, and other tests fuzz this package.
+  put(package + "/go.mod", "module example.com/distilled\n\ngo 1.19\n");
+  const std::string cache = options.environment.at("GOCACHE") + "/fuzz/example.com/distilled/FuzzParse";
   put(cache + "/cached", go_string_entry("a=\"b\""));
-  fzt_json({"distill", "testdata/fuzz/FuzzParse", "-o", work / "out", "--edges"}, 0, options);
+  fzt_json({"distill", ".", "--fuzz=FuzzParse", "-o", work / "out", "--edges"}, 0, options);
   EXPECT_THAT(names_in(work / "out"), ElementsAre("a", "cached"));
 }
 

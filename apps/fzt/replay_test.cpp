@@ -167,6 +167,7 @@ class GoReplay : public ::testing::Test {
 TEST_F(GoReplay, GivesGosOwnCommand) {
   const json report = fzt_json({"replay", "gofaults/testdata/fuzz/FuzzFault/"}, 1, options);
   const std::string command = by_input(report, "reproduce")["nil"];
+  EXPECT_EQ(fzt_json({"triage", "gofaults"}, 1, options)["inputs"], 2);
   EXPECT_EQ(command, "(cd gofaults && go test -run='^FuzzFault$/^nil$')");
   EXPECT_THAT(run_command({"bash", "-c", command}, options).out, HasSubstr("nil pointer"));
 }

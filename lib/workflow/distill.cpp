@@ -11,6 +11,7 @@
 #include "fzt/base/hash.h"
 #include "fzt/exec/go_package.h"
 #include "fzt/workflow/coverage.h"
+#include "fzt/workflow/go_corpus.h"
 #include "fzt/workflow/replay.h"
 #include "fzt/workflow/set_cover.h"
 #include "fzt/workflow/survey.h"
@@ -170,7 +171,8 @@ Distilled distill(const DistillOptions& options, const Monitor& monitor) {
     return (fs::weakly_canonical(fs::absolute(path)) / "").string();
   };
   std::vector<std::string> paths;
-  for (const std::string& path : options.paths) {
+  const std::vector<std::string> corpora = with_go_corpora(options.paths, options.run.fuzz, false, monitor);
+  for (const std::string& path : corpora) {
     if (whole(options.output).starts_with(whole(path))) {
       throw Error(fmt::format("{}: the output is in {}, which fzt never changes; choose another folder",
                               options.output, path));
@@ -180,7 +182,7 @@ Distilled distill(const DistillOptions& options, const Monitor& monitor) {
   }
   std::vector<Input> inputs = gather_inputs(paths, false, options.run, monitor);
   TargetFinder finder(options.run);
-  const TargetChoice choice = finder.choose(inputs.empty() ? options.paths[0] + '/' : inputs[0].path);
+  const TargetChoice choice = finder.choose(inputs.empty() ? corpora[0] + '/' : inputs[0].path);
   if (std::ranges::any_of(inputs, [&](const Input& input) { return finder.choose(input.path) != choice; })) {
     throw Error(
         "these inputs are for several targets; distill each corpus by itself, or name one target after --");

@@ -4,34 +4,10 @@
 
 #include <set>
 
-#include "fzt/base/file.h"
-#include "fzt/exec/go_package.h"
 #include "fzt/workflow/baseline.h"
 #include "fzt/workflow/survey.h"
 
 namespace fzt {
-namespace {
-
-/// Replaces each Go package among `paths` by its corpus folders, and returns its fuzz targets.
-std::set<TargetChoice> expand_go_packages(std::vector<std::string>& paths, const RunOptions& options) {
-  std::set<TargetChoice> targets;
-  std::vector<std::string> expanded;
-  TargetFinder finder(options);
-  for (const std::string& path : paths) {
-    const std::vector<std::string> names = go_fuzz_names(path);
-    if (names.empty()) expanded.push_back(path);
-    for (const std::string& name : names) {
-      if (!options.fuzz.empty() && name != options.fuzz) continue;
-      const std::string corpus = (fs::path(path) / "testdata/fuzz" / name).lexically_normal();
-      if (fs::exists(corpus)) expanded.push_back(corpus);
-      targets.insert(finder.choose(corpus + '/'));
-    }
-  }
-  paths = std::move(expanded);
-  return targets;
-}
-
-}  // namespace
 
 Findings replay(const ReplayOptions& options, const Monitor& monitor) {
   const KeyDetail key = options.run.signature().key;

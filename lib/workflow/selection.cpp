@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include "fzt/base/file.h"
 #include "fzt/base/hash.h"
 #include "fzt/base/parallel.h"
+#include "fzt/exec/go_package.h"
 #include "fzt/formats/formats.h"
 
 namespace fzt {
@@ -14,6 +16,24 @@ std::map<TargetChoice, std::vector<Input>> by_target(std::vector<Input> inputs, 
   std::map<TargetChoice, std::vector<Input>> groups;
   for (Input& input : inputs) groups[finder.choose(input.path)].push_back(std::move(input));
   return groups;
+}
+
+std::set<TargetChoice> expand_go_packages(std::vector<std::string>& paths, const RunOptions& options) {
+  std::set<TargetChoice> targets;
+  std::vector<std::string> expanded;
+  TargetFinder finder(options);
+  for (const std::string& path : paths) {
+    const std::vector<std::string> names = go_fuzz_names(path);
+    if (names.empty()) expanded.push_back(path);
+    for (const std::string& name : names) {
+      if (!options.fuzz.empty() && name != options.fuzz) continue;
+      const std::string corpus = (fs::path(path) / "testdata/fuzz" / name).lexically_normal();
+      if (fs::exists(corpus)) expanded.push_back(corpus);
+      targets.insert(finder.choose(corpus + '/'));
+    }
+  }
+  paths = std::move(expanded);
+  return targets;
 }
 
 Shard parse_shard(std::string_view text) {

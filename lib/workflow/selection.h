@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "fzt/corpus/input.h"
@@ -11,6 +12,9 @@ namespace fzt {
 
 /// The inputs by the target that each is for. Throws Error if one has none.
 std::map<TargetChoice, std::vector<Input>> by_target(std::vector<Input> inputs, const RunOptions& options);
+
+/// Replaces each Go package among `paths` by its corpus folders, and returns its fuzz targets.
+std::set<TargetChoice> expand_go_packages(std::vector<std::string>& paths, const RunOptions& options);
 
 /// Which inputs a run takes: those whose contents hash to `index` (from 1) of `count`.
 struct Shard {

@@ -47,7 +47,9 @@ class TriageRun {
       : options_(options), monitor_(monitor), finder_(options.run) {}
 
   Findings find_bugs() {
-    std::vector<Input> inputs = gather_inputs(options_.paths, true, options_.run, monitor_);
+    std::vector<std::string> paths = options_.paths;
+    expand_go_packages(paths, options_.run);
+    std::vector<Input> inputs = gather_inputs(paths, true, options_.run, monitor_);
     if (!options_.output.empty()) drop_own_output(inputs, options_);
     if (inputs.empty())
       throw Error(fmt::format("{}: no crashes or logs, so nothing ran", fmt::join(options_.paths, ", ")));
