@@ -124,7 +124,8 @@ TEST_F(Faults, WorksWithoutDevShmAndWithANoexecTmp) {
   const std::string mounts =
       "mount -t tmpfs -o noexec none tmp && mount -t tmpfs -o ro none /dev/shm && TMPDIR=$PWD/tmp exec "
       "\"$@\"";
-  expect_commands_work({"unshare", "--mount", "--map-root-user", "bash", "-c", mounts, "bash"});
+  const Words as_root = getuid() == 0 ? Words() : Words{"--map-root-user"};
+  expect_commands_work(Words{"unshare", "--mount"} + as_root + Words{"bash", "-c", mounts, "bash"});
 }
 
 TEST_F(Faults, WorksForAnOrdinaryUserFromAPathWithASpace) {

@@ -37,7 +37,7 @@ constexpr Rule kRules[] = {
     {&Frame::function, Owner::machinery, "standard library",
      R"(^(?:std|__gnu_cxx|__gnu_debug|__cxxabiv1|core|__rustc)::|^alloc::\w+::|^(?:__cxa_|_Unwind_|__rust_|rust_panic$|rust_begin_unwind$|__clang_call_terminate$|__libc_|__GI_|_start$))"},
     {&Frame::file, Owner::machinery, "standard library",
-     R"(/include/(?:[\w-]+/)?(?:c\+\+|bits)/|/lib/(?:gcc|clang)/|^/rustc/|/library/(?:core|alloc|std)/|^/rust/deps/|libstdc\+\+-v3/|(?:^|/)(?:sysdeps|glibc[^/]*)/|^(?:\./)?(?:nptl|csu|libio|stdio-common|stdlib|assert|malloc|signal|debug|misc)/(?:\./|\.\./)?[\w/.-]*(?:pthread_\w+|libc[-_]\w+|abort|assert|exit|raise|malloc|\w+_chk|\w+_fail|vfprintf[\w-]*)\.c$)"},
+     R"(/include/(?:[\w-]+/)?(?:c\+\+|bits)/|/lib/(?:gcc|clang)/|^/rustc/|^/usr/src/rustc-|/library/(?:core|alloc|std|panic_\w+|unwind)/|^/rust/deps/|libstdc\+\+-v3/|(?:^|/)(?:sysdeps|glibc[^/]*)/|^(?:\./)?(?:nptl|csu|libio|stdio-common|stdlib|assert|malloc|signal|debug|misc)/(?:\./|\.\./)?[\w/.-]*(?:pthread_\w+|libc[-_]\w+|abort|assert|exit|raise|malloc|\w+_chk|\w+_fail|vfprintf[\w-]*)\.c$)"},
     {&Frame::function, Owner::machinery, "C library",
      R"(^(?:_*(?:mem|str|stp|wcs|wmem)(?:n?cpy|move|set|n?cmp|r?chr|n?len|n?cat|n?dup|mem|str|c?spn|n?casecmp|pbrk|to\w{1,3})(?:_\w+)?|bcmp|bzero|)"
      R"(_*(?:m|c|re|v|aligned_)alloc|_*c?free|_int_\w+|malloc_\w+|posix_memalign|operator (?:new|delete).*|_*v?[sf]?n?(?:print|scan)f\w*|)"
