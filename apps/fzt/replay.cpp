@@ -27,9 +27,7 @@ void add_replay(Program& program) {
         return findings.new_bugs() + findings.count(Outcome::error) > 0 ? kBadNews : kNothingToReport;
       });
   command.add_option("PATH", options->paths, "Inputs, folders, zip files, or a Go package")->required();
-  command.add_option("--repeat", options->repeat, "Run each input this often, to expose flaky ones")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1000000).description(""));
+  add_repeat_option(command, options->repeat);
   command.add_flag("--shared-process", options->shared_process,
                    "Run many inputs in one process, as the engine does");
   command.add_option("--baseline", options->baseline, "Known bugs; only others give exit 1")

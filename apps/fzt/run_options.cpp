@@ -74,6 +74,12 @@ void add_failure_options(CLI::App& command, RunOptions& options) {
       ->type_name("N");
 }
 
+void add_repeat_option(CLI::App& command, unsigned& repeat) {
+  command.add_option("--repeat", repeat, "Run each input this often, to expose flaky ones")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1000000).description(""));
+}
+
 void add_shard_option(CLI::App& command, Shard& shard) {
   command
       .add_option_function<std::string>(

@@ -9,6 +9,7 @@ namespace fzt::cli {
 void add_run_options(CLI::App& command, RunOptions& options);
 /// Adds --match and --exit-code.
 void add_failure_options(CLI::App& command, RunOptions& options);
+void add_repeat_option(CLI::App& command, unsigned& repeat);
 void add_shard_option(CLI::App& command, Shard& shard);
 void add_duration_option(CLI::App& command, const std::string& name, std::optional<Duration>& duration,
                          const std::string& help);

@@ -47,9 +47,7 @@ void add_triage(Program& program) {
       ->type_name("FILE");
   command.add_flag("--update-baseline", options->update_baseline,
                    "Rewrite the baseline to list the bugs found, keeping notes");
-  command.add_option("--repeat", options->repeat, "Run each input this often, to expose flaky ones")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1000000).description(""));
+  add_repeat_option(command, options->repeat);
   add_shard_option(command, options->shard);
   add_failure_options(command, options->run);
   add_run_options(command, options->run);

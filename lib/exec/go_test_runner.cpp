@@ -44,23 +44,7 @@ class GoTestRunner : public Runner {
     if (options_.coverage) throw RunnerUnfit("coverage cannot be read from a new process");
     if (corpus_.empty()) prepare();
     if (target_.go_seed.empty()) write_file(corpus_ + "/input", input);
-    return run_once(limits);
-  }
 
- private:
-  void prepare() {
-    const fs::path package = fs::canonical(target_.folder);
-    const fs::path root = module_root(package);
-    const fs::path inside = package.lexically_relative(root);
-    const fs::path corpus = (inside / "testdata/fuzz" / target_.go_fuzz).lexically_normal();
-    mirror(root, scratch_ / "module", corpus);
-    corpus_ = fs::path(scratch_ / "module") / corpus;
-    launch_ = go_launch(target_, {fmt::format("-test.run=^{}$/^{}$", target_.go_fuzz, name_), "-test.v"},
-                        scratch_.path());
-    launch_.folder = fs::path(scratch_ / "module") / inside;
-  }
-
-  Execution run_once(const RunLimits& limits) {
     std::unique_ptr<Process> process =
         idle_ != nullptr ? std::move(idle_) : std::make_unique<Process>(launch_, options_);
     process->start();
@@ -88,6 +72,19 @@ class GoTestRunner : public Runner {
       execution.end = Execution::End::left_harness;
     }
     return execution;
+  }
+
+ private:
+  void prepare() {
+    const fs::path package = fs::canonical(target_.folder);
+    const fs::path root = module_root(package);
+    const fs::path inside = package.lexically_relative(root);
+    const fs::path corpus = (inside / "testdata/fuzz" / target_.go_fuzz).lexically_normal();
+    mirror(root, scratch_ / "module", corpus);
+    corpus_ = fs::path(scratch_ / "module") / corpus;
+    launch_ = go_launch(target_, {fmt::format("-test.run=^{}$/^{}$", target_.go_fuzz, name_), "-test.v"},
+                        scratch_.path());
+    launch_.folder = fs::path(scratch_ / "module") / inside;
   }
 
   const Target& target_;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <future>
-#include <map>
 #include <utility>
 
 namespace fzt {
@@ -14,6 +13,12 @@ using namespace std::chrono_literals;
 
 struct OutOfTime {};
 struct ScreenMisled {};
+
+/// The first candidate to hit another bug.
+struct FirstHit {
+  std::uint32_t tag;
+  Values candidate;
+};
 
 /// Watches one search from between the reducer and the oracle.
 class Shrinker : public Oracle {
@@ -51,8 +56,8 @@ class Shrinker : public Oracle {
   }
 
   void commit(const Values& candidate, Answer answer) override {
-    if (answer.tag != 0 && !first_hits_.contains(answer.tag)) {
-      first_hits_.emplace(answer.tag, std::pair(first_hits_.size(), candidate));
+    if (answer.tag != 0 && std::ranges::count(first_hits_, answer.tag, &FirstHit::tag) == 0) {
+      first_hits_.push_back({answer.tag, candidate});
     }
     if (answer.reproduces) {
       unsaved_ = candidate;
@@ -163,16 +168,14 @@ class Shrinker : public Oracle {
   }
 
   void confirm_other_bugs() {
-    std::map<std::size_t, std::pair<std::uint32_t, const Values*>> in_order;
-    for (const auto& [tag, hit] : first_hits_) in_order[hit.first] = {tag, &hit.second};
-    for (const auto& [order, hit] : in_order) {
-      std::optional<Crash> crash = oracle_.crash_of(*hit.second);
+    for (const FirstHit& hit : first_hits_) {
+      std::optional<Crash> crash = oracle_.crash_of(hit.candidate);
       const auto is_it = [&](const SideFinding& other) {
         return same_bug(other.crash.signature, crash->signature);
       };
-      if (crash && crash->signature.id == oracle_.other_bug(hit.first).id &&
+      if (crash && crash->signature.id == oracle_.other_bug(hit.tag).id &&
           std::ranges::none_of(result_.other_bugs, is_it)) {
-        result_.other_bugs.push_back({std::move(*crash), *hit.second});
+        result_.other_bugs.push_back({std::move(*crash), hit.candidate});
       }
     }
   }
@@ -187,8 +190,8 @@ class Shrinker : public Oracle {
   Shrunk result_;
   std::optional<Values> unsaved_;
   std::size_t best_size_ = 0;
-  /// By tag: the order in which the other bugs were met, and the candidate.
-  std::map<std::uint32_t, std::pair<std::size_t, Values>> first_hits_;
+  /// In the order in which the other bugs were met.
+  std::vector<FirstHit> first_hits_;
 };
 
 }  // namespace
