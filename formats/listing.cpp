@@ -58,7 +58,7 @@ class Lister {
       if (is_corpus_zip(path.substr(0, end))) return add_from_zip(path.substr(0, end), path.substr(end + 1));
     }
     Input file = file_input(path);
-    const std::string folder = fs::canonical(fs::absolute(path).parent_path());
+    const std::string folder = fs::canonical(folder_of(path));
     add_named(std::move(file), folder);
   }
 

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "fzt/base/command.h"
 #include "fzt/base/file.h"
 
 namespace fzt::cli {
@@ -31,14 +32,11 @@ void catch_stop_signals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-bool is_terminal(int fd) {
-  const char* term = std::getenv("TERM");
-  return isatty(fd) != 0 && (term == nullptr || std::string_view(term) != "dumb");
-}
+bool is_terminal(int fd) { return isatty(fd) != 0 && environment_value("TERM") != "dumb"; }
 
 }  // namespace
 
-Console::Console() : next_draw_(std::chrono::steady_clock::now() + 200ms) {
+Console::Console() : next_draw_(Clock::now() + 200ms) {
   catch_stop_signals();
   monitor_.stop = &stop_requested;
   monitor_.on_note = [this](std::string_view text) {
@@ -55,8 +53,7 @@ Console::Console() : next_draw_(std::chrono::steady_clock::now() + 200ms) {
 Console::~Console() { erase_progress(); }
 
 Style Console::style() const {
-  const char* no_colour = std::getenv("NO_COLOR");
-  return {is_terminal(STDOUT_FILENO) && (no_colour == nullptr || *no_colour == '\0'), verbose};
+  return {is_terminal(STDOUT_FILENO) && environment_value("NO_COLOR").empty(), verbose};
 }
 
 void Console::print(std::string_view result) {
@@ -73,7 +70,7 @@ void Console::complain(std::string_view text) {
 
 void Console::draw_progress(std::string_view activity, std::size_t done, std::size_t total) {
   const std::lock_guard lock(mutex_);
-  const auto now = std::chrono::steady_clock::now();
+  const auto now = Clock::now();
   if (quiet || now < next_draw_) return;
   next_draw_ = now + 100ms;
   constexpr std::size_t width = 24;

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <string_view>
 
+#include "fzt/base/duration.h"
 #include "fzt/base/monitor.h"
 #include "fzt/output/style.h"
 
@@ -40,7 +41,7 @@ class Console {
   Monitor monitor_;
   std::mutex mutex_;
   bool progress_shown_ = false;
-  std::chrono::steady_clock::time_point next_draw_;
+  Clock::time_point next_draw_;
 };
 
 }  // namespace fzt::cli

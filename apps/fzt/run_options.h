@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fzt/base/duration.h"
 #include "fzt/workflow/selection.h"
 #include "program.h"
 

@@ -4,10 +4,10 @@
 #include <limits>
 
 #include "fzt/base/text.h"
+#include "fzt/base/utf8_internal.h"
 #include "fzt/corpus/limits.h"
 #include "fzt/formats/go/go_v1.h"
 #include "fzt/formats/go/number_internal.h"
-#include "fzt/formats/utf8_internal.h"
 
 namespace fzt {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 /// Go trims all of Unicode's white space from the ends of a line, but allows only ASCII's inside it.
 bool is_unicode_space(char32_t rune) {
   if (rune < 0x80) return rune == ' ' || (rune >= '\t' && rune <= '\r');
-  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(rune));
+  const utf8proc_category_t category = category_of(rune);
   return rune == 0x85 || (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP);
 }
 

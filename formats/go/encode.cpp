@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "fzt/base/hash.h"
+#include "fzt/base/utf8_internal.h"
 #include "fzt/formats/go/go_v1.h"
 #include "fzt/formats/go/number_internal.h"
 #include "fzt/formats/go/reserve_internal.h"
-#include "fzt/formats/utf8_internal.h"
 
 namespace fzt {
 namespace {
@@ -26,11 +26,9 @@ std::string from_bits_call(const Value& value) {
 }
 
 /// What goes between the parentheses, for any scalar but an unusual NaN.
-std::string scalar_text(const Value& value) {
-  if (value.type == Type::boolean) return value.bits != 0 ? "true" : "false";
+std::string go_scalar_text(const Value& value) {
   if (value.type == Type::uint8) return go_quote_rune(value.bits);
-  if (is_signed(value.type)) return std::to_string(value.as_signed());
-  if (is_unsigned(value.type)) return std::to_string(value.bits);
+  if (!is_float(value.type)) return value.scalar_text();
   if (std::isnan(value.as_float())) return "NaN";
   if (std::isinf(value.as_float())) return value.as_float() > 0 ? "+Inf" : "-Inf";
   std::string scientific = shortest_digits(value, std::chars_format::scientific);
@@ -48,7 +46,7 @@ void append_go_literal(std::string& out, const Value& value) {
   } else if (is_float(value.type) && std::isnan(value.as_float()) && value != go_nan(value.type)) {
     out += from_bits_call(value);
   } else {
-    out += fmt::format("{}({})", type_name(value.type), scalar_text(value));
+    out += fmt::format("{}({})", type_name(value.type), go_scalar_text(value));
   }
 }
 

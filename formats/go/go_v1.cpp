@@ -34,7 +34,7 @@ class GoV1Format : public Format {
 };
 
 Facts read_go_name(std::string_view name) {
-  if (!is_hex_name(name, 16) && !is_hex_name(name, 64)) return {};
+  if (!is_hex(name, 16) && !is_hex(name, 64)) return {};
   return {{"sha256", std::string(name)}};
 }
 
@@ -66,9 +66,7 @@ void sift_go_folder(Folder& folder, const ListOptions& options) {
 
 }  // namespace
 
-bool is_go_corpus_folder(const std::string& path) {
-  return names_go_corpus((fs::absolute(path) / "").lexically_normal().parent_path());
-}
+bool is_go_corpus_folder(const std::string& path) { return names_go_corpus(whole_path(path)); }
 
 const Format& go_v1_format() {
   static const GoV1Format format;

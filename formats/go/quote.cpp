@@ -6,8 +6,8 @@
 #include <array>
 #include <cstring>
 
+#include "fzt/base/utf8_internal.h"
 #include "fzt/formats/go/reserve_internal.h"
-#include "fzt/formats/utf8_internal.h"
 
 namespace fzt {
 namespace {
@@ -52,7 +52,7 @@ std::uint8_t octet(char c) { return static_cast<std::uint8_t>(c); }
 
 /// Letters, marks, numbers, punctuation and symbols.
 bool go_prints(char32_t rune) {
-  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(rune));
+  const utf8proc_category_t category = category_of(rune);
   return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_SO;
 }
 

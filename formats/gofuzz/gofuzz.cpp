@@ -1,5 +1,6 @@
 #include "fzt/formats/gofuzz/gofuzz.h"
 
+#include "fzt/base/text.h"
 #include "fzt/formats/libfuzzer/libfuzzer.h"
 
 namespace fzt {
@@ -8,7 +9,7 @@ namespace {
 /// What follows the SHA-1 that starts `name`; nothing if there is none.
 std::string_view after_sha1(std::string_view name) {
   constexpr std::size_t digits = 40;
-  return is_hex_name(name.substr(0, digits), digits) ? name.substr(digits) : std::string_view();
+  return is_hex(name.substr(0, digits), digits) ? name.substr(digits) : std::string_view();
 }
 
 Facts read_gofuzz_name(std::string_view name) {

@@ -4,8 +4,8 @@
 
 #include <bit>
 
+#include "fzt/base/utf8_internal.h"
 #include "fzt/formats/layouts/layouts_internal.h"
-#include "fzt/formats/utf8_internal.h"
 
 namespace fzt {
 namespace {

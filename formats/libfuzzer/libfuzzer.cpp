@@ -1,6 +1,7 @@
 #include "fzt/formats/libfuzzer/libfuzzer.h"
 
 #include "fzt/base/hash.h"
+#include "fzt/base/text.h"
 #include "fzt/formats/layouts/layout.h"
 
 namespace fzt {
@@ -12,7 +13,7 @@ Facts read_libfuzzer_name(std::string_view name) {
     return {{"ClusterFuzz testcase", std::string(name.substr(download.size()))}};
 
   constexpr std::size_t digits = 40;
-  if (name.size() < digits || !is_hex_name(name.substr(name.size() - digits), digits)) return {};
+  if (name.size() < digits || !is_hex(name.substr(name.size() - digits), digits)) return {};
   const Fact hash = {"sha1", std::string(name.substr(name.size() - digits))};
   name.remove_suffix(digits);
   if (name.empty()) return {hash};

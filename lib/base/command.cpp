@@ -13,6 +13,11 @@
 
 namespace fzt {
 
+std::string environment_value(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
 std::vector<std::string> environment_with(const Environment& changes) {
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {

@@ -11,6 +11,8 @@ namespace fzt {
 
 using Environment = std::map<std::string, std::string>;
 
+/// Empty if it is not set.
+std::string environment_value(const char* name);
 /// This process's environment with `changes` applied, as NAME=VALUE strings.
 std::vector<std::string> environment_with(const Environment& changes);
 

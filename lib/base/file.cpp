@@ -7,29 +7,29 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 
+#include "fzt/base/command.h"
 #include "fzt/base/descriptor.h"
 #include "fzt/base/error.h"
 
 namespace fzt {
 namespace {
 
-std::string folder_of(const std::string& path) {
-  const std::size_t slash = path.rfind('/');
-  return slash == std::string::npos ? "." : path.substr(0, slash + 1);
-}
-
 /// A complete file that has no final name yet. It is nameless where the file system allows, so that
 /// even kill -9 leaves nothing behind.
 class Draft {
  public:
-  Draft(const std::string& path, ByteView bytes) : folder_(folder_of(path)) {
+  Draft(const std::string& path, ByteView bytes, std::optional<mode_t> permissions = {})
+      : folder_(folder_of(path)) {
     file_ = Descriptor(open(folder_.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
     if (!file_) {
       name_.path = hidden_name();
       file_ = Descriptor(open(name_.path.c_str(), O_CREAT | O_TRUNC | O_WRONLY | O_CLOEXEC, 0666));
     }
     if (!file_) throw_errno(path);
+    // Some file systems have no permissions to set.
+    if (permissions) fchmod(file_.get(), *permissions);
     write_all(file_.get(), bytes, path);
   }
 
@@ -107,7 +107,7 @@ void write_file(const std::string& path, ByteView bytes) {
   if (stat(path.c_str(), &info) != 0) return Draft(path, bytes).replace(path);
   if (S_ISREG(info.st_mode)) {
     const std::string real = fs::is_symlink(path) ? fs::canonical(path).string() : path;
-    return Draft(real, bytes).replace(real);
+    return Draft(real, bytes, info.st_mode & ACCESSPERMS).replace(real);
   }
   const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
   if (!device) throw_errno(path);
@@ -149,9 +149,31 @@ bool same_file(const std::string& a, const std::string& b) {
   return fs::equivalent(a, b, ignored);
 }
 
+std::string folder_of(const std::string& path) {
+  const std::string folder = fs::path(path).parent_path();
+  return folder.empty() ? "." : folder;
+}
+
+fs::path whole_path(const fs::path& path) {
+  return (fs::absolute(path) / "").lexically_normal().parent_path();
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const auto real = [](const fs::path& spelled) {
+    std::error_code error;
+    const fs::path resolved = fs::weakly_canonical(fs::absolute(spelled), error);
+    return ((error ? whole_path(spelled) : resolved) / "").string();
+  };
+  return real(path).starts_with(real(folder));
+}
+
+std::string system_temp_folder() {
+  const std::string chosen = environment_value("TMPDIR");
+  return chosen.empty() ? "/tmp" : chosen;
+}
+
 TempFolder::TempFolder(const std::string& parent) {
-  const char* usual = std::getenv("TMPDIR");
-  const std::string base = !parent.empty() ? parent : usual != nullptr && *usual != '\0' ? usual : "/tmp";
+  const std::string base = parent.empty() ? system_temp_folder() : parent;
   path_ = (fs::absolute(base) / "fzt-XXXXXX").string();
   if (mkdtemp(path_.data()) == nullptr) throw_errno("cannot make a temporary folder in " + base);
 }

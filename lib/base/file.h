@@ -18,7 +18,7 @@ void write_all(int fd, ByteView bytes, std::string_view name);
 Bytes read_file(const std::string& path);
 
 /// Replaces `path` atomically: a reader, or a crash, sees the old contents or the new, never a part.
-/// A symlink is followed; a device or a pipe is written to.
+/// It keeps its permissions. A symlink is followed; a device or a pipe is written to.
 void write_file(const std::string& path, ByteView bytes);
 
 enum class Created { fresh, same_exists, different_exists };
@@ -37,10 +37,20 @@ void require_writable(const std::string& path);
 /// Whether both paths exist and are one file.
 bool same_file(const std::string& a, const std::string& b);
 
+/// Absolute, with no dots and no final slash. Symlinks stay, and the path need not exist.
+fs::path whole_path(const fs::path& path);
+/// Whether `path` is `folder` or lies below it, once symlinks are followed. Neither need exist.
+bool is_within(const fs::path& path, const fs::path& folder);
+/// The folder that holds `path`; "." for a bare name.
+std::string folder_of(const std::string& path);
+
+/// $TMPDIR, or /tmp.
+std::string system_temp_folder();
+
 /// A private folder, removed with its contents on destruction.
 class TempFolder {
  public:
-  /// Inside `parent`, by default $TMPDIR or /tmp.
+  /// Inside `parent`, by default the system's.
   explicit TempFolder(const std::string& parent = {});
   TempFolder(const TempFolder&) = delete;
   TempFolder& operator=(const TempFolder&) = delete;

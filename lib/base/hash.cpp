@@ -28,6 +28,21 @@ std::uint64_t hash64(ByteView bytes, std::uint64_t seed) {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
+Fingerprint fingerprint_of(ByteView bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return {hash.high64, hash.low64};
+}
+
+std::optional<Bytes> from_hex(std::string_view text) {
+  Bytes bytes(BASE16_DECODE_LENGTH(text.size()), '\0');
+  std::size_t size = 0;
+  base16_decode_ctx decoder;
+  base16_decode_init(&decoder);
+  base16_decode_update(&decoder, &size, reinterpret_cast<std::uint8_t*>(bytes.data()), text.size(),
+                       text.data());
+  return to_hex(bytes) == text ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
 std::string to_hex(ByteView bytes) {
   std::string text(BASE16_ENCODE_LENGTH(bytes.size()), '\0');
   base16_encode_update(text.data(), bytes.size(), octets(bytes));

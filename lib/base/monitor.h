@@ -5,6 +5,8 @@
 #include <functional>
 #include <string_view>
 
+#include "fzt/base/error.h"
+
 namespace fzt {
 
 /// How a caller watches and stops long work. Every member is optional; callbacks come from any thread.
@@ -19,6 +21,9 @@ struct Monitor {
   std::function<void(std::string_view)> on_detail;
 
   bool stopped() const { return stop != nullptr && stop->load(std::memory_order_relaxed); }
+  void throw_if_stopped() const {
+    if (stopped()) throw Interrupted();
+  }
   void progress(std::string_view activity, std::size_t done, std::size_t total) const {
     if (on_progress) on_progress(activity, done, total);
   }

@@ -1,12 +1,10 @@
 #include "fzt/base/text.h"
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
 #include <algorithm>
-#include <charconv>
 
-#include "fzt/base/error.h"
+#include "fzt/base/utf8_internal.h"
 
 namespace fzt {
 namespace {
@@ -14,15 +12,12 @@ namespace {
 /// The length of the visible character that starts `text`, or 0.
 std::size_t visible_length(std::string_view text) {
   if (text[0] >= ' ' && text[0] <= '~') return 1;
-  utf8proc_int32_t rune = 0;
-  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                       static_cast<utf8proc_ssize_t>(text.size()), &rune);
-  if (length <= 0) return 0;
-  const utf8proc_category_t category = utf8proc_category(rune);
+  const DecodedRune rune = first_rune(text);
+  const utf8proc_category_t category = category_of(rune.value);
   const bool hidden = category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF ||
                       category == UTF8PROC_CATEGORY_CN || category == UTF8PROC_CATEGORY_ZL ||
                       category == UTF8PROC_CATEGORY_ZP;
-  return hidden ? 0 : length;
+  return hidden ? 0 : rune.length;
 }
 
 /// Backslashes the characters in `special`, and writes what is not visible by `byte_format`.
@@ -67,29 +62,6 @@ std::string counted(std::size_t count, std::string_view one, std::string_view se
   return several.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, several);
 }
 
-Duration parse_duration(std::string_view text) {
-  double number = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const std::string_view unit = text.substr(rest - text.data());
-  const double scale = unit == "ms"                  ? 1e3
-                       : unit == "s" || unit.empty() ? 1e6
-                       : unit == "m"                 ? 60e6
-                       : unit == "h"                 ? 3600e6
-                                                     : 0;
-  const double micros = number * scale;
-  if (error != std::errc() || !(micros >= 1 && micros < 1e15)) {
-    throw Error(fmt::format("'{}' is not a duration; write it like 500ms, 2s or 1m", text));
-  }
-  return Duration(static_cast<std::int64_t>(micros));
-}
-
-std::string format_duration(Duration duration) {
-  const double seconds = std::chrono::duration<double>(duration).count();
-  if (seconds < 0.9995) return fmt::format("{:.3g}ms", seconds * 1e3);
-  if (seconds < 120) return fmt::format("{:.3g}s", seconds);
-  return seconds < 7200 ? fmt::format("{:.3g}m", seconds / 60) : fmt::format("{:.3g}h", seconds / 3600);
-}
-
 std::string_view trim(std::string_view text) {
   constexpr std::string_view space = " \t\r\n\v\f";
   const std::size_t first = text.find_first_not_of(space);
@@ -125,6 +97,12 @@ std::vector<std::string_view> split_lines(std::string_view text) {
     if (line.ends_with('\r')) line.remove_suffix(1);
   }
   return lines;
+}
+
+std::string clipped(std::string_view text, std::size_t limit) {
+  if (text.size() <= limit) return std::string(text);
+  while (limit > 0 && (text[limit] & 0xc0) == 0x80) --limit;
+  return std::string(text.substr(0, limit)) + "...";
 }
 
 }  // namespace fzt

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace fzt {
-
-using Duration = std::chrono::microseconds;
 
 /// Text that is safe on one line of a terminal or a report: control characters, direction overrides and
 /// invalid UTF-8 become \xNN.
@@ -24,13 +21,15 @@ inline std::string as_operand(const std::string& path) { return path.starts_with
 /// "1 input", "2 inputs"; `several` is for irregular nouns.
 std::string counted(std::size_t count, std::string_view one, std::string_view several = {});
 
-/// "500ms", "2s", "1.5m", "1h"; a bare number is seconds. Throws Error.
-Duration parse_duration(std::string_view text);
-std::string format_duration(Duration duration);
-
+/// Whether `text` is exactly `digits` lowercase hex digits.
+inline bool is_hex(std::string_view text, std::size_t digits) {
+  return text.size() == digits && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
+/// At most `limit` bytes of `text`, and "..." if there was more.
+std::string clipped(std::string_view text, std::size_t limit);
 std::string_view trim(std::string_view text);
 std::string_view without_bom(std::string_view text);
 /// What follows the last slash.

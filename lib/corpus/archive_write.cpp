@@ -58,7 +58,7 @@ zip_int64_t serve_member(void* state, void* data, zip_uint64_t length, zip_sourc
 struct ZipWriter::State {
   explicit State(const std::string& destination)
       : path(destination),
-        folder(fs::absolute(path).parent_path()),
+        folder(folder_of(path)),
         spool(open((folder / "members").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600)),
         archive(open_zip(folder / "draft.zip", ZIP_CREATE, path)) {
     if (!spool) throw_errno(path);
@@ -106,7 +106,7 @@ Created ZipWriter::finish(const Monitor& monitor) {
   zip_t* const archive = state_->archive.release();
   if (zip_close(archive) != 0) {
     state_->archive.reset(archive);
-    if (monitor.stopped()) throw Interrupted();
+    monitor.throw_if_stopped();
     throw_zip_error(archive, state_->path);
   }
   const std::string draft = state_->folder / "draft.zip";

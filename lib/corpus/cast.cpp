@@ -5,10 +5,6 @@
 namespace fzt {
 namespace {
 
-bool is_negative(const Value& value) {
-  return is_float(value.type) ? value.as_float() < 0 : is_signed(value.type) && value.as_signed() < 0;
-}
-
 /// Rounds or wraps. Nothing if a float is beyond every integer.
 std::optional<Value> cast_number(const Value& value, Type type) {
   if (!is_float(value.type)) {
@@ -33,7 +29,7 @@ std::optional<Value> cast_exactly(Value value, Type type) {
   if (is_sequence(value.type) || is_sequence(type)) return std::nullopt;
   std::optional<Value> cast = cast_number(value, type);
   // Wrapping between signed and unsigned also survives the way back, so the sign is compared too.
-  if (!cast || is_negative(*cast) != is_negative(value) || cast_number(*cast, value.type) != value)
+  if (!cast || cast->is_negative() != value.is_negative() || cast_number(*cast, value.type) != value)
     return std::nullopt;
   return cast;
 }

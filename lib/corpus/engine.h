@@ -34,9 +34,4 @@ struct Engine {
   void (*sift)(Folder& folder, const ListOptions& options);
 };
 
-/// Whether `text` is exactly `digits` lowercase hex digits.
-inline bool is_hex_name(std::string_view text, std::size_t digits) {
-  return text.size() == digits && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-}
-
 }  // namespace fzt

@@ -1,6 +1,6 @@
 #include "fzt/corpus/value.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -82,6 +82,36 @@ Types types_of(const Values& values) {
   Types types(values.size());
   std::ranges::transform(values, types.begin(), &Value::type);
   return types;
+}
+
+std::string Value::scalar_text() const {
+  if (type == Type::boolean) return bits != 0 ? "true" : "false";
+  if (type == Type::float32) return fmt::format("{}", static_cast<float>(as_float()));
+  if (type == Type::float64) return fmt::format("{}", as_float());
+  return is_signed(type) ? std::to_string(as_signed()) : std::to_string(bits);
+}
+
+Values zero_values(const Values& like) {
+  Values zeros;
+  for (const Value& value : like) zeros.push_back({value.type});
+  return zeros;
+}
+
+std::size_t payload_size(const Values& values) {
+  std::size_t size = 0;
+  for (const Value& value : values) size += value.data.size() + width_of(value.type);
+  return size;
+}
+
+Fingerprint fingerprint_of(const Values& values) {
+  Bytes parts;
+  for (const Value& value : values) {
+    const auto [high, low] =
+        is_sequence(value.type) ? fingerprint_of(value.data) : Fingerprint(0, value.bits);
+    parts += static_cast<char>(value.type) + store_uint(high, 8, ByteOrder::little) +
+             store_uint(low, 8, ByteOrder::little);
+  }
+  return fingerprint_of(parts);
 }
 
 }  // namespace fzt

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fzt/base/bytes.h"
+#include "fzt/base/hash.h"
 
 namespace fzt {
 
@@ -34,6 +35,7 @@ using Types = std::vector<Type>;
 constexpr bool is_sequence(Type type) { return type == Type::bytes || type == Type::string; }
 constexpr bool is_signed(Type type) { return type >= Type::int_ && type <= Type::int64; }
 constexpr bool is_unsigned(Type type) { return type >= Type::uint && type <= Type::uint64; }
+constexpr bool is_integer(Type type) { return is_signed(type) || is_unsigned(type); }
 constexpr bool is_float(Type type) { return type >= Type::float32; }
 /// In bytes; 0 for a sequence.
 std::size_t width_of(Type type);
@@ -63,6 +65,9 @@ struct Value {
   /// Sign-extended.
   std::int64_t as_signed() const;
   double as_float() const;
+  bool is_negative() const { return is_float(type) ? as_float() < 0 : is_signed(type) && as_signed() < 0; }
+  /// A number or a bool in the fewest characters that identify it: "-5", "0.1", "true".
+  std::string scalar_text() const;
 
   bool operator==(const Value&) const = default;
 };
@@ -71,5 +76,10 @@ struct Value {
 using Values = std::vector<Value>;
 
 Types types_of(const Values& values);
+/// The zero value of each argument.
+Values zero_values(const Values& like);
+/// The bytes in strings and slices, and the widths of the other values.
+std::size_t payload_size(const Values& values);
+Fingerprint fingerprint_of(const Values& values);
 
 }  // namespace fzt

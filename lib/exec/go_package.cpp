@@ -19,7 +19,7 @@ std::string run_go(const std::string& folder, std::vector<std::string> arguments
                    const Monitor& monitor = {}) {
   arguments.insert(arguments.begin(), "go");
   const CommandResult result = run_command(arguments, {.folder = folder, .stop = monitor.stop});
-  if (monitor.stopped()) throw Interrupted();
+  monitor.throw_if_stopped();
   if (result.status == 0) return std::string(trim(result.out));
   std::vector<std::string_view> lines = split_lines(trim(result.err));
   std::erase_if(lines, [](std::string_view line) { return line.starts_with('#'); });
@@ -31,8 +31,7 @@ std::string run_go(const std::string& folder, std::vector<std::string> arguments
 std::string go_build_folder() {
   for (const auto& [name, inside] :
        {std::pair{"XDG_CACHE_HOME", "/fzt"}, {"GOCACHE", "/fzt"}, {"HOME", "/.cache/fzt"}}) {
-    if (const char* value = std::getenv(name); value != nullptr && value[0] == '/')
-      return std::string(value) + inside;
+    if (const std::string value = environment_value(name); value.starts_with('/')) return value + inside;
   }
   throw Error("there is nowhere to build the Go package: set HOME or XDG_CACHE_HOME");
 }
@@ -108,8 +107,7 @@ Target build_go_target(const GoFuzz& fuzz, const Monitor& monitor, bool coverage
   // Whatever picks the toolchain or its flags is part of the name, so that two runs never swap binaries.
   std::string identity = fs::canonical(fuzz.package_folder).string() + (coverage ? "+coverage" : "");
   for (const char* name : {"PATH", "GOFLAGS", "GOTOOLCHAIN", "CGO_ENABLED"}) {
-    const char* value = std::getenv(name);
-    identity.append("\n").append(value != nullptr ? value : "");
+    identity += '\n' + environment_value(name);
   }
   const std::string binary = fmt::format("{}/{:016x}.test", folder, hash64(identity));
   std::vector<std::string> arguments = {"test", "-c", "-vet=off", "-o", binary};

@@ -13,14 +13,9 @@
 namespace fzt {
 namespace {
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 /// Reads are seen through the file's access time, so the folder must be on a file system that keeps it.
 std::string scratch_parent() {
-  const std::string usual = variable("TMPDIR").empty() ? "/tmp" : variable("TMPDIR");
+  const std::string usual = system_temp_folder();
   struct statvfs info {};
   const bool keeps_times = statvfs(usual.c_str(), &info) != 0 || (info.f_flag & ST_NOATIME) == 0;
   return keeps_times || access("/dev/shm", W_OK) != 0 ? usual : "/dev/shm";
@@ -33,8 +28,8 @@ void add_sanitizer_options(const Target& target, const std::string& log, Environ
   std::string users;
   for (const char* name : variables) {
     const auto from_file = target.sanitizer_options.find(name);
-    users += environment[name] =
-        (from_file != target.sanitizer_options.end() ? from_file->second : "") + ':' + variable(name);
+    users += environment[name] = (from_file != target.sanitizer_options.end() ? from_file->second : "") +
+                                 ':' + environment_value(name);
   }
   const std::string exit_code = fmt::format("exitcode={}", kSanitizerExitCode);
   std::string defaults;
@@ -87,8 +82,8 @@ bool InputFile::was_read() const {
 Duration InputFile::time_since_read() const {
   struct stat info {};
   if (!was_read() || fstat(file_.get(), &info) != 0) return {};
-  const Duration read_at(info.st_atim.tv_sec * 1'000'000 + info.st_atim.tv_nsec / 1000);
-  return std::chrono::duration_cast<Duration>(std::chrono::system_clock::now().time_since_epoch()) - read_at;
+  return std::chrono::duration_cast<Duration>(std::chrono::system_clock::now().time_since_epoch()) -
+         duration_of(info.st_atim);
 }
 
 std::string runtime_file(std::string_view name) {
@@ -123,7 +118,7 @@ Launch native_launch(const Target& target, const InputFile& input, const RunnerO
   if (target.go_runtime) launch.environment["GOTRACEBACK"] = "single";
   if (target.rust_runtime) launch.environment["RUST_BACKTRACE"] = "0";
   if (target.preloadable) {
-    const std::string others = variable("LD_PRELOAD");
+    const std::string others = environment_value("LD_PRELOAD");
     launch.environment["LD_PRELOAD"] = others.empty() ? preload_name() : others + ':' + preload_name();
     launch.environment[agent::kModeVariable] = agent_mode;
     if (!log.empty()) launch.environment[agent::kLogVariable] = log + ".agent";

@@ -5,6 +5,7 @@
 
 #include "fzt/agent/protocol.h"
 #include "fzt/base/descriptor.h"
+#include "fzt/base/duration.h"
 #include "fzt/base/file.h"
 #include "fzt/exec/runner.h"
 

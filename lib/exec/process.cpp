@@ -119,7 +119,7 @@ void Process::start() {
 }
 
 Process::Event Process::await(int channel, Clock::time_point deadline) {
-  if (monitor_.stopped()) throw Interrupted();
+  monitor_.throw_if_stopped();
   pollfd watched[] = {{channel, POLLIN, 0}, {control_.get(), POLLIN, 0}, {output_.get(), POLLIN, 0}};
   Clock::time_point now = Clock::now();
   Clock::time_point tick = now + kQuietStart;
@@ -139,7 +139,7 @@ Process::Event Process::await(int channel, Clock::time_point deadline) {
     now = Clock::now();
     if (now >= deadline) return Event::timed_out;
     if (now < tick) continue;
-    if (monitor_.stopped()) throw Interrupted();
+    monitor_.throw_if_stopped();
     if (count == 3 && over_memory_limit()) return Event::out_of_memory;
     count = 3;
     tick = now + kTick;

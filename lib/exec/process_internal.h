@@ -2,12 +2,11 @@
 
 #include <chrono>
 
+#include "fzt/base/duration.h"
 #include "fzt/exec/capture_internal.h"
 #include "fzt/exec/launch_internal.h"
 
 namespace fzt {
-
-using Clock = std::chrono::steady_clock;
 
 /// How long a target may take to reach its first input.
 inline constexpr Duration kStartUpLimit = std::chrono::seconds(60);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fzt/base/bytes.h"
+#include "fzt/base/duration.h"
 #include "fzt/base/error.h"
 #include "fzt/base/monitor.h"
 #include "fzt/base/text.h"

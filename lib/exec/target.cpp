@@ -24,8 +24,8 @@ bool is_executable_file(const std::string& path) {
 }
 
 std::string search_path(const std::string& name) {
-  const char* path = std::getenv("PATH");
-  for (const std::string_view folder : split(path != nullptr ? path : "/usr/bin:/bin", ':')) {
+  const std::string path = environment_value("PATH");
+  for (const std::string_view folder : split(path.empty() ? std::string_view("/usr/bin:/bin") : path, ':')) {
     std::string candidate = fs::path(folder) / name;
     if (is_executable_file(candidate)) return candidate;
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fzt/base/command.h"
+#include "fzt/base/duration.h"
 #include "fzt/base/monitor.h"
 #include "fzt/base/text.h"
 

@@ -10,7 +10,7 @@
 #include <memory>
 
 #include "fzt/agent/protocol.h"
-
+#include "fzt/base/duration.h"
 #include "fzt/exec/procfs_internal.h"
 #include "fzt/exec/tracer_internal.h"
 
@@ -71,8 +71,6 @@ class Unwinder {
   int depth_ = 0;
   std::uint64_t return_address_ = 0;
 };
-
-using Clock = std::chrono::steady_clock;
 
 /// One thread, which runs only when told to.
 class HeldThread {

@@ -44,36 +44,29 @@ std::string free_condition(const SpanCondition& span) {
   return text + (span.needed == 0 ? "; can be left out" : "; needs " + counted(span.needed, "byte"));
 }
 
-std::string scalar_text(const Value& value) {
-  if (value.type == Type::boolean) return value.bits != 0 ? "true" : "false";
-  if (value.type == Type::float32) return fmt::format("{}", static_cast<float>(value.as_float()));
-  if (value.type == Type::float64) return fmt::format("{}", value.as_float());
-  return is_signed(value.type) ? std::to_string(value.as_signed()) : std::to_string(value.bits);
-}
-
 /// A float's bound is given as exclusive if that is shorter: "> 0.5", not ">= 0.5000000000000001".
 std::string bound_text(const Value& bound, bool lower) {
   const std::string sign = lower ? ">" : "<";
   if (is_float(bound.type) && bound.as_float() != 0) {
     const bool towards_zero = lower == (bound.as_float() > 0);
     const std::string beyond =
-        scalar_text(Value::of_bits(bound.type, towards_zero ? bound.bits - 1 : bound.bits + 1));
-    if (beyond.size() + 2 < scalar_text(bound).size()) return sign + " " + beyond;
+        Value::of_bits(bound.type, towards_zero ? bound.bits - 1 : bound.bits + 1).scalar_text();
+    if (beyond.size() + 2 < bound.scalar_text().size()) return sign + " " + beyond;
   }
-  return sign + "= " + scalar_text(bound);
+  return sign + "= " + bound.scalar_text();
 }
 
 std::string scalar_condition(const ArgumentCondition& argument) {
   if (argument.role == Role::free) return "any";
   std::string text;
   if (argument.role == Role::fixed) {
-    text = "== " + scalar_text(argument.value);
+    text = "== " + argument.value.scalar_text();
   } else {
     if (argument.lowest) text = bound_text(*argument.lowest, true);
     if (argument.highest) text += (text.empty() ? "" : " and ") + bound_text(*argument.highest, false);
   }
   for (const Value& other : argument.also) {
-    text += (&other == argument.also.data() ? "; also " : ", ") + scalar_text(other);
+    text += (&other == argument.also.data() ? "; also " : ", ") + other.scalar_text();
   }
   return text;
 }

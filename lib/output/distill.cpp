@@ -30,7 +30,6 @@ std::string render_text(const Distilled& result, const Style& style) {
 }
 
 std::string render_json(const Distilled& result) {
-  const auto seconds = [](Duration time) { return std::chrono::duration<double>(time).count(); };
   Json document = {
       {"schema", 1},
       {"output", result.output},
@@ -53,10 +52,10 @@ std::string render_json(const Distilled& result) {
   }
   Json& growth = document["growth"];
   for (const Growth::Point& point : result.growth.points)
-    growth["points"].push_back({seconds(point.time), point.covered});
+    growth["points"].push_back({in_seconds(point.time), point.covered});
   for (const unsigned percent : kMilestonePercents) {
     if (!result.growth.points.empty())
-      growth["seconds_to"][std::to_string(percent)] = seconds(result.growth.time_to(percent));
+      growth["seconds_to"][std::to_string(percent)] = in_seconds(result.growth.time_to(percent));
   }
   return json_text(document);
 }

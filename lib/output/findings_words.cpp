@@ -145,12 +145,6 @@ std::string failure_rate(const InputResult& result) {
   return fmt::format("failed {} of {}", result.failures, counted(result.runs, "run"));
 }
 
-std::string clipped(std::string_view text, std::size_t limit) {
-  if (text.size() <= limit) return std::string(text);
-  while (limit > 0 && (text[limit] & 0xc0) == 0x80) --limit;
-  return std::string(text.substr(0, limit)) + "...";
-}
-
 std::string without_tabs(std::string_view line) {
   return fmt::format("{}", fmt::join(split(line, '\t'), "    "));
 }

@@ -63,8 +63,6 @@ std::vector<InputList> other_inputs(const Findings& findings, std::size_t limit)
 /// "failed 2 of 5 runs".
 std::string failure_rate(const InputResult& result);
 
-/// At most `limit` bytes of `text`, and "..." if there was more.
-std::string clipped(std::string_view text, std::size_t limit);
 /// Source code and Go's stacks are indented with tabs, which printable() would escape.
 std::string without_tabs(std::string_view line);
 /// Printable, and safe between tags and in a quoted attribute of HTML or XML.

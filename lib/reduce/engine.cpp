@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "fzt/base/hash.h"
 #include "fzt/reduce/engine_internal.h"
 
 namespace fzt::reducer {
@@ -10,20 +9,6 @@ namespace {
 /// How far workers may run ahead of the oldest unanswered candidate.
 constexpr std::size_t kMostPending = 256;
 constexpr std::size_t kMostPendingBytes = 16 << 20;
-
-std::uint64_t hash_of(const Values& values) {
-  std::uint64_t hash = 0;
-  for (const Value& value : values) {
-    hash = hash64(store_uint(value.bits, 8, ByteOrder::little), hash64(value.data, hash));
-  }
-  return hash;
-}
-
-std::size_t footprint(const Values& values) {
-  std::size_t bytes = 0;
-  for (const Value& value : values) bytes += value.data.size();
-  return bytes;
-}
 
 }  // namespace
 
@@ -101,11 +86,11 @@ std::shared_ptr<Engine::Trial> Engine::next_to_test() {
       const std::size_t index = batch.next++;
       std::optional<Values> values = batch.make(index);
       if (!values) continue;
-      const std::uint64_t hash = hash_of(*values);
+      const Fingerprint hash = fingerprint_of(*values);
       const bool repeat = verdicts_.contains(hash) || std::ranges::any_of(batch.pending, [&](auto& other) {
                             return other->hash == hash;
                           });
-      batch.pending_bytes += footprint(*values);
+      batch.pending_bytes += payload_size(*values);
       batch.pending.push_back(std::make_shared<Trial>(Trial{index, std::move(*values), hash, repeat}));
       if (!repeat) return batch.pending.back();
       commit_answered();
@@ -125,7 +110,7 @@ void Engine::commit_answered() {
     while (!batch.over && !batch.pending.empty() && batch.pending.front()->answered) {
       const std::shared_ptr<Trial> trial = std::move(batch.pending.front());
       batch.pending.pop_front();
-      batch.pending_bytes -= footprint(trial->values);
+      batch.pending_bytes -= payload_size(trial->values);
       if (trial->failure) std::rethrow_exception(std::exchange(trial->failure, nullptr));
       const auto [verdict, fresh] = verdicts_.emplace(trial->hash, trial->answer.reproduces);
       if (fresh) {

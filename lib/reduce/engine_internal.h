@@ -5,11 +5,11 @@
 #include <deque>
 #include <exception>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <thread>
-#include <unordered_map>
 #include <vector>
 
 #include "fzt/reduce/oracle.h"
@@ -45,7 +45,7 @@ class Engine {
   struct Trial {
     std::size_t index;
     Values values;
-    std::uint64_t hash;
+    Fingerprint hash;
     bool answered = false;
     Answer answer;
     std::exception_ptr failure;
@@ -71,7 +71,7 @@ class Engine {
   void commit_answered();
 
   Oracle& oracle_;
-  std::unordered_map<std::uint64_t, bool> verdicts_;
+  std::map<Fingerprint, bool> verdicts_;
   std::size_t runs_ = 0;
   std::size_t found_ = 0;
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "fzt/base/text.h"
+#include "fzt/base/utf8_internal.h"
 #include "fzt/reduce/alphabet_internal.h"
 #include "fzt/reduce/outline_internal.h"
 
@@ -138,12 +139,11 @@ bool is_mostly_text(ByteView bytes) {
   const ByteView sample = bytes.substr(0, 1 << 16);
   std::size_t odd = 0;
   for (std::size_t at = 0; at < sample.size(); ++at) {
-    const auto byte = static_cast<std::uint8_t>(sample[at]);
-    const auto continues = [&] { return at + 1 < sample.size() && (sample[at + 1] & 0xc0) == 0x80; };
-    if (byte >= 0xc2 && byte < 0xf5 && continues()) {
-      for (int more = byte >= 0xf0 ? 3 : byte >= 0xe0 ? 2 : 1; more > 0 && continues(); --more) ++at;
-    } else if (!is_ascii_text(sample[at])) {
-      odd += byte == 0 ? 3 : 1;
+    if (is_ascii_text(sample[at])) continue;
+    if (const std::size_t length = first_rune(sample.substr(at)).length; length > 1) {
+      at += length - 1;
+    } else {
+      odd += sample[at] == 0 ? 3 : 1;
     }
   }
   return odd * 4 <= sample.size();

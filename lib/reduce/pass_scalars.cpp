@@ -19,19 +19,18 @@ constexpr double kLargestWhole = 0x1p53;
 auto float_oddness(const Value& value) {
   const double number = std::abs(value.as_float());
   const bool whole = number <= kLargestWhole && number == std::trunc(number);
-  const std::string digits =
-      value.type == Type::float32 ? fmt::format("{}", static_cast<float>(number)) : fmt::format("{}", number);
+  const std::string digits = Value::of_float(value.type, number).scalar_text();
   const int kind = std::isnan(number) ? 3 : std::isinf(number) ? 2 : whole ? 0 : 1;
   return std::tuple(kind, kind == 1 ? digits.size() : 0, kind == 3 ? 0 : number, value.bits);
 }
 
 bool is_simpler_number(const Value& a, const Value& b) {
   if (is_float(a.type)) return float_oddness(a) < float_oddness(b);
-  return std::pair(magnitude(a), is_negative(a)) < std::pair(magnitude(b), is_negative(b));
+  return std::pair(magnitude(a), a.is_negative()) < std::pair(magnitude(b), b.is_negative());
 }
 
 Value closer_to_zero(const Value& integer, std::uint64_t amount) {
-  return Value::of_bits(integer.type, is_negative(integer) ? integer.bits + amount : integer.bits - amount);
+  return Value::of_bits(integer.type, integer.is_negative() ? integer.bits + amount : integer.bits - amount);
 }
 
 /// Accepts the first candidate that reproduces.

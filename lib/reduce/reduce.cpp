@@ -87,11 +87,7 @@ class Schedule {
     }
   }
 
-  std::size_t size() const {
-    std::size_t bytes = 0;
-    for (const Value& value : result_.values) bytes += value.data.size();
-    return bytes;
-  }
+  std::size_t size() const { return payload_size(result_.values); }
 
   bool run_pass(const Pass& pass) {
     const std::size_t runs = engine_.runs();

@@ -30,12 +30,6 @@ unsigned tries_for(unsigned failures, unsigned runs) {
 
 }  // namespace
 
-Values zero_values(const Values& like) {
-  Values zeros;
-  for (const Value& value : like) zeros.push_back({value.type});
-  return zeros;
-}
-
 BugOracle::BugOracle(Subject& subject, const Case& original, const std::string& path, bool any_failure)
     : subject_(subject), original_(original), any_failure_(any_failure) {
   for (const Isolation isolation : {Isolation::screen, Isolation::clean, Isolation::process}) {
@@ -59,7 +53,7 @@ void BugOracle::find_bug(Isolation isolation) {
         measured_runs_ % 3 == 0 && pool(Isolation::process) != nullptr ? Isolation::process : isolation;
     const Clock::time_point start = Clock::now();
     const Execution execution = pool(isolation_)->run(0, original_.fed(), full_limits());
-    run_time_ = std::chrono::duration_cast<Duration>(Clock::now() - start);
+    run_time_ = elapsed_since(start);
     ++runs_;
     if (execution.end == Execution::End::not_run && measured_runs_ == 1) throw Error(execution.output);
     if (!execution.input_read && measured_runs_ == 1) throw subject_.unread_error(execution);
@@ -79,8 +73,7 @@ void BugOracle::measure(bool thoroughly) {
       const Clock::time_point start = Clock::now();
       const bool reproduces = run(original_.fed(), isolation_, worker, full_limits()).reproduces;
       const std::lock_guard lock(mutex_);
-      if (reproduces)
-        run_time_ = std::min(run_time_, std::chrono::duration_cast<Duration>(Clock::now() - start));
+      if (reproduces) run_time_ = std::min(run_time_, elapsed_since(start));
       ++runs[worker];
       ++measured_runs_;
       failures[worker] += reproduces ? 1 : 0;

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <mutex>
 
+#include "fzt/base/duration.h"
 #include "fzt/reduce/oracle.h"
 #include "fzt/workflow/subject.h"
 
@@ -56,7 +57,6 @@ class BugOracle : public Oracle {
     bool reproduces = false;
     std::optional<Crash> crash;
   };
-  using Clock = std::chrono::steady_clock;
 
   RunnerPool* pool(Isolation isolation) { return pools_[static_cast<int>(isolation)].get(); }
   bool hangs() const { return bug_ && bug_->signature.kind == "timeout"; }
@@ -86,8 +86,5 @@ class BugOracle : public Oracle {
   std::vector<Signature> other_bugs_;
   std::optional<Crash> last_confirmed_;
 };
-
-/// The zero value of each argument.
-Values zero_values(const Values& like);
 
 }  // namespace fzt

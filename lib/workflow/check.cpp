@@ -34,9 +34,7 @@ class CorpusSearch {
     if (path.ends_with("/...")) path.resize(path.size() - 3);
     if (!fs::exists(fs::symlink_status(path))) throw_errno(path, ENOENT);
     if (!fs::is_directory(path)) {
-      const std::string folder = fs::path(path).parent_path();
-      return check_go_folder(folder.empty() ? "." : folder, std::string(base_name(path)), options_, result_,
-                             monitor_);
+      return check_go_folder(folder_of(path), std::string(base_name(path)), options_, result_, monitor_);
     }
     if (is_go_corpus_folder(path)) return add_corpus(path);
     found_ = false;
@@ -55,7 +53,7 @@ class CorpusSearch {
 
  private:
   void search(const Folder& folder, std::size_t depth) {
-    if (monitor_.stopped()) throw Interrupted();
+    monitor_.throw_if_stopped();
     const fs::path real = folder.real_path;
     if (real.filename() == "fuzz" && real.parent_path().filename() == "testdata") return add_corpora(folder);
     if (real.filename() == "testdata") note_corpora_outside_fuzz(folder);

@@ -40,7 +40,7 @@ std::optional<Values> retyped_in_kind(const Values& values, const Types& types) 
 Types most_common_types(const std::vector<Input>& files, const Monitor& monitor) {
   std::map<Types, std::size_t> counts;
   for (const Input& file : files) {
-    if (monitor.stopped()) throw Interrupted();
+    monitor.throw_if_stopped();
     try {
       ++counts[types_of(decode_go_v1(read_input(file), file.path))];
     } catch (const Error&) {
@@ -55,7 +55,7 @@ Types most_common_types(const std::vector<Input>& files, const Monitor& monitor)
 void rewrite_entry(const std::string& path, const Values& values) {
   const Bytes encoded = encode_go_v1(values);
   if (!fs::is_symlink(path)) return write_file(path, encoded);
-  const TempFolder draft(fs::absolute(path).parent_path());
+  const TempFolder draft(folder_of(path));
   write_file(draft / "entry", encoded);
   fs::rename(draft / "entry", path);
 }
@@ -143,7 +143,7 @@ class GoFolderChecker {
   }
 
   CorpusProblem stray(const std::string& path) const {
-    const fs::path folder = (fs::absolute(corpus_.folder) / "").lexically_normal().parent_path();
+    const fs::path folder = whole_path(corpus_.folder);
     const fs::path aside = is_go_corpus_folder(folder)
                                ? folder.parent_path().parent_path() / "stray" / folder.filename()
                                : fs::path(folder.string() + ".stray");
@@ -210,7 +210,7 @@ void check_go_folder(const std::string& path, const std::string& only, const Che
   const GoFolderChecker checker(corpus, options.fix);
   std::vector<std::unique_ptr<CorpusProblem>> found(folder.files.size());
   parallel_for(found.size(), options.run.jobs, [&](std::size_t i, unsigned) {
-    if (monitor.stopped()) throw Interrupted();
+    monitor.throw_if_stopped();
     monitor.progress("checking", i, found.size());
     if (auto problem = checker.check_file(folder.files[i]))
       found[i] = std::make_unique<CorpusProblem>(std::move(*problem));

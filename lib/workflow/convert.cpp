@@ -114,7 +114,7 @@ void convert_all(std::vector<Input> inputs, const EntryConverter& converter, Des
     std::vector<ConvertedInput> drafts(count);
     std::vector<std::optional<EntryConverter::Result>> results(count);
     parallel_for(count, jobs, [&](std::size_t i, unsigned worker) {
-      if (monitor.stopped()) throw Interrupted();
+      monitor.throw_if_stopped();
       results[i] = converter.convert(inputs[first + i], drafts[i], worker);
     });
     std::vector<EncodedInput> batch;

@@ -18,8 +18,7 @@ std::string name_is_taken(const std::string& path) {
 }
 
 void make_parent_folder(const std::string& path) {
-  if (const fs::path parent = fs::path(path).parent_path(); !parent.empty() && !fs::exists(parent))
-    make_folder(parent);
+  if (!fs::exists(folder_of(path))) make_folder(folder_of(path));
   require_writable(path);
 }
 
@@ -50,7 +49,7 @@ class FolderDestination : public Destination {
     std::vector<Input> files = read_folder(folder_).files;
     std::vector<std::optional<Fingerprint>> prints(files.size());
     parallel_for(files.size(), jobs_, [&](std::size_t i, unsigned) {
-      if (monitor.stopped()) throw Interrupted();
+      monitor.throw_if_stopped();
       prints[i] = fingerprint_as_written(files[i], format);
     });
     present_.reserve(files.size());

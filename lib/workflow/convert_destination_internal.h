@@ -4,8 +4,8 @@
 #include <memory>
 #include <span>
 
-#include "fzt/corpus/fingerprint.h"
 #include "fzt/corpus/format.h"
+#include "fzt/corpus/value.h"
 #include "fzt/workflow/convert.h"
 
 namespace fzt {

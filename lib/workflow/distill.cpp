@@ -141,7 +141,7 @@ class Distiller {
   void copy(const std::vector<std::size_t>& cover) {
     result_.output = options_.output;
     for (const std::size_t index : cover) {
-      if (subject_.monitor().stopped()) throw Interrupted();
+      subject_.monitor().throw_if_stopped();
       const Bytes contents = read_input(inputs_[index]);
       std::string path = fs::path(options_.output) / base_name(inputs_[index].path);
       if (create_file(path, contents) == Created::different_exists) {

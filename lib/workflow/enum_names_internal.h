@@ -44,7 +44,7 @@ Enum enum_named(std::string_view name) {
 
 /// Ids name folders, so one that is read from a file must be nothing else.
 inline std::string checked_id(std::string_view id) {
-  if (id.size() != 16 || id.find_first_not_of("0123456789abcdef") != std::string_view::npos) {
+  if (!is_hex(id, 16)) {
     throw Error("'" + std::string(id) + "' is not an id of 16 hex digits");
   }
   return std::string(id);

@@ -16,7 +16,7 @@ class WatchedExperiments : public Oracle {
   unsigned workers() const override { return oracle_.workers(); }
   Answer test(const Values& candidate, unsigned worker) override { return oracle_.test(candidate, worker); }
   void commit(const Values& /*candidate*/, Answer /*answer*/) override {
-    if (monitor_.stopped()) throw Interrupted();
+    monitor_.throw_if_stopped();
     monitor_.progress("explaining: " + counted(++experiments_, "experiment"), 0, 0);
   }
 

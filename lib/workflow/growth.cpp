@@ -43,7 +43,7 @@ DiscoveryTimes discovery_times(const std::vector<Input>& inputs) {
     struct stat info {};
     if (input.in_archive() || stat(input.path.c_str(), &info) != 0)
       return {{}, "inputs in an archive have no times"};
-    times.emplace_back(info.st_mtim.tv_sec * 1'000'000 + info.st_mtim.tv_nsec / 1000);
+    times.push_back(duration_of(info.st_mtim));
   }
   std::vector<Duration> sorted = times;
   std::ranges::sort(sorted);

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "fzt/base/duration.h"
 #include "fzt/base/text.h"
 #include "fzt/corpus/input.h"
 

@@ -116,7 +116,7 @@ class Migrator {
   template <class Work>
   void for_each_file(std::string_view activity, const Work& work) {
     parallel_for(files_.size(), options_.run.jobs, [&](std::size_t i, unsigned) {
-      if (monitor_.stopped()) throw Interrupted();
+      monitor_.throw_if_stopped();
       monitor_.progress(activity, i, files_.size());
       work(files_[i]);
     });

@@ -17,9 +17,8 @@ class ResultFile {
  public:
   ResultFile(const MinimizeOptions& options, const Input& input) : path_(options.output) {
     std::error_code ignored;
-    const fs::path folder = fs::path(input.path).parent_path();
-    if (path_.empty() && !input.in_archive() && is_go_corpus_folder(folder.empty() ? "." : folder)) {
-      go_folder_ = folder.empty() ? "." : folder;
+    if (path_.empty() && !input.in_archive() && is_go_corpus_folder(folder_of(input.path))) {
+      go_folder_ = folder_of(input.path);
     } else if (path_.empty()) {
       path_ = (input.in_archive() ? std::string(base_name(input.path)) : input.path) + ".min";
     } else if (fs::is_directory(path_, ignored) && is_go_corpus_folder(path_)) {

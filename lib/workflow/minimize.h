@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fzt/base/duration.h"
 #include "fzt/workflow/shrink.h"
 
 namespace fzt {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fzt/base/duration.h"
 #include "fzt/corpus/value.h"
 #include "fzt/exec/runner.h"
 #include "fzt/signature/signature.h"

@@ -61,9 +61,9 @@ bool mentions_a_failure(ByteView text) {
 
 SavedRuns take_saved_runs(std::vector<Input>& inputs, const RunOptions& options, const Monitor& monitor) {
   std::set<std::string> folders = {"."};
-  for (const Input& input : inputs) folders.insert(fs::path(input.path).parent_path() / ".");
+  for (const Input& input : inputs) folders.insert(folder_of(input.path));
   for (const auto* argv : {&options.target, &options.project_target}) {
-    if (!argv->empty()) folders.insert(fs::path(argv->front()).parent_path() / ".");
+    if (!argv->empty()) folders.insert(folder_of(argv->front()));
   }
   Analyzer analyzer(options.signature(), {folders.begin(), folders.end()});
 
@@ -78,7 +78,7 @@ SavedRuns take_saved_runs(std::vector<Input>& inputs, const RunOptions& options,
   std::size_t most_paths = 1024;
   parallel_for(inputs.size(), options.jobs, [&](std::size_t i, unsigned) {
     const Input& input = inputs[i];
-    if (monitor.stopped()) throw Interrupted();
+    monitor.throw_if_stopped();
     if (!may_be_log(input)) return;
     Bytes contents;
     try {

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "fzt/base/parallel.h"
-#include "fzt/corpus/fingerprint.h"
+#include "fzt/corpus/value.h"
 #include "fzt/formats/formats.h"
 #include "fzt/workflow/go_corpus.h"
 
@@ -70,7 +70,7 @@ CorpusSummary summarize_corpus(const std::string& path, Listing listing, const E
   const std::vector<Input>& inputs = listing.inputs;
   std::vector<Digest> digests(inputs.size());
   parallel_for(inputs.size(), jobs, [&](std::size_t i, unsigned) {
-    if (monitor.stopped()) throw Interrupted();
+    monitor.throw_if_stopped();
     monitor.progress("reading", i, inputs.size());
     try {
       const ShownEntry entry = reader.read(inputs[i]);

@@ -74,8 +74,6 @@ class Shrinker : public Oracle {
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void keep(const Values& values) {
     result_.values = values;
     if (save_) save_(values);
@@ -195,12 +193,6 @@ class Shrinker : public Oracle {
 };
 
 }  // namespace
-
-std::size_t payload_size(const Values& values) {
-  std::size_t size = 0;
-  for (const Value& value : values) size += value.data.size() + width_of(value.type);
-  return size;
-}
 
 Shrunk shrink(BugOracle& oracle, const Values& original, std::optional<Duration> max_time,
               const Monitor& monitor, const std::function<void(const Values&)>& save) {

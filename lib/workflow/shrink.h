@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "fzt/base/duration.h"
 #include "fzt/reduce/reduce.h"
 #include "fzt/workflow/bug_oracle.h"
 
@@ -29,8 +30,5 @@ struct Shrunk {
 /// confirmed best so far. The oracle has no bug afterwards if a new process does not fail on the original.
 Shrunk shrink(BugOracle& oracle, const Values& original, std::optional<Duration> max_time,
               const Monitor& monitor, const std::function<void(const Values&)>& save = {});
-
-/// The bytes in strings and slices, and the widths of the other values.
-std::size_t payload_size(const Values& values);
 
 }  // namespace fzt

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "fzt/base/duration.h"
 #include "fzt/corpus/format.h"
 #include "fzt/corpus/input.h"
 #include "fzt/exec/pool.h"

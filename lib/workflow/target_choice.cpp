@@ -35,9 +35,7 @@ std::vector<std::string> afl_command(const fs::path& folder) {
   // afl-fuzz kept the path as typed, most likely in the folder that holds its output.
   for (const fs::path& base : {fs::path("."), output.parent_path().lexically_proximate(fs::current_path())}) {
     const fs::path program = base / argv[0];
-    const fs::path real = fs::canonical(program, error);
-    if (error || real.native().starts_with(output.native() + '/') || !binary_kind(real).afl_instrumented)
-      continue;
+    if (is_within(program, output) || !binary_kind(program).afl_instrumented) continue;
     argv[0] = contains(program.lexically_normal().native(), "/") ? program.lexically_normal()
                                                                  : "." / program.lexically_normal();
     return argv;
@@ -93,7 +91,7 @@ const TargetChoice& TargetFinder::choose(const std::string& input_path) {
 }
 
 TargetChoice TargetFinder::find(const std::string& folder) const {
-  const fs::path whole = (fs::absolute(folder) / "x").lexically_normal().parent_path();
+  const fs::path whole = whole_path(folder);
   const std::optional<GoFuzz> go = go_fuzz_of(folder);
   // Go's cache, and copies of a corpus, keep the target's name.
   const std::string named = go                                              ? go->name

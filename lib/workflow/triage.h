@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "fzt/base/duration.h"
 #include "fzt/workflow/findings.h"
 #include "fzt/workflow/selection.h"
 

@@ -31,4 +31,8 @@ inline std::string to_utf8(char32_t rune) {
   return {bytes, bytes + utf8proc_encode_char(static_cast<utf8proc_int32_t>(rune), bytes)};
 }
 
+inline utf8proc_category_t category_of(char32_t rune) {
+  return utf8proc_category(static_cast<utf8proc_int32_t>(rune));
+}
+
 }  // namespace fzt
