@@ -65,15 +65,16 @@ Entry decode_entry(const Input& input, Bytes contents, const DecodeOptions& opti
 
 Values arguments_of(const Entry& entry, Values values, const Types& types, const Layout& layout) {
   const bool plain = &layout == &plain_layout();
-  if (types.empty() && entry.is_raw() && !plain) {
+  if (types.empty() && entry.is_byte_string && !plain) {
     throw Unrepresentable(fmt::format("to read it as {}, give the arguments with --types", layout.name));
   }
   if (types.empty()) return values;
-  const bool one_sequence = values.size() == 1 && is_sequence(values.front().type);
-  if (one_sequence && plain && types.size() == 1 && is_sequence(types.front()))
+  if (plain && is_one_sequence(types) && is_one_sequence(types_of(values))) {
     values.front().type = types.front();
-  if (types_of(values) == types && (plain || !entry.is_raw())) return values;
-  if (one_sequence && !is_go_v1(entry)) return unpack(layout, values.front().data, types);
+    return values;
+  }
+  if (entry.is_byte_string) return unpack(layout, values.front().data, types);
+  if (types_of(values) == types) return values;
   throw Unrepresentable(fmt::format("it holds ({}), not ({}); see fzt migrate",
                                     format_types(types_of(values)), format_types(types)));
 }

@@ -1,9 +1,7 @@
-#include "fzt/workflow/triage.h"
-
-#include "fzt/base/file.h"
 #include "fzt/output/triage.h"
-#include "fzt/workflow/replay.h"
+#include "fzt/base/file.h"
 #include "fzt/workflow/saved_report.h"
+#include "fzt/workflow/triage.h"
 #include "run_options.h"
 
 namespace fzt::cli {

@@ -64,7 +64,7 @@ class AflFormat : public RawFormat {
 Facts read_afl_name(std::string_view name) {
   if (!afl_id(name)) return {};
   constexpr std::pair<std::string_view, std::string_view> meanings[] = {
-      {"sig", "signal"},  {"src", "parent"},         {"time", "time (ms)"},
+      {"sig", "signal"},  {"src", "parent"},         {"time", kAflTimeFact},
       {"op", "mutation"}, {"pos", "position"},       {"val", "value"},
       {"rep", "repeats"}, {"sync", "imported from"}, {"orig", "original name"}};
   const char separator = name[2];

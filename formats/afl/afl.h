@@ -8,4 +8,7 @@ namespace fzt {
 const Format& afl_format();
 Engine afl_engine();
 
+/// The key of the fact that says when an input was found.
+inline constexpr std::string_view kAflTimeFact = "time (ms)";
+
 }  // namespace fzt

@@ -111,14 +111,16 @@ class KTestFormat : public Format {
       test.objects = {*found};
     }
     if (test.objects.empty()) throw Error(fmt::format("{}: it has no objects", path));
-    // A lone object with several types is a byte string that a layout cuts up.
+
     const bool typed = options.types.size() == test.objects.size();
     if (!typed && !options.types.empty() && test.objects.size() > 1) {
       throw Error(fmt::format("{}: {} for {} ({}); give a type for each, or pick one with --object", path,
                               counted(options.types.size(), "type"), counted(test.objects.size(), "object"),
                               object_names(test)));
     }
-    Entry entry{.format = this, .envelope = std::move(contents)};
+    // A lone object with several types stands for a raw input.
+    Entry entry{
+        .format = this, .envelope = std::move(contents), .is_byte_string = !typed && !options.types.empty()};
     for (KTest::Object& object : test.objects) {
       entry.names.push_back(object.name);
       entry.values.push_back(

@@ -16,7 +16,7 @@ std::string joined_names(std::span<const Layout> layouts) {
 }
 
 void require_one_sequence(const Types& types) {
-  if (types.size() == 1 && is_sequence(types.front())) return;
+  if (is_one_sequence(types)) return;
   throw Unrepresentable(fmt::format("the arguments ({}) are not one string or []byte; choose a --layout: {}",
                                     format_types(types), joined_names(all_layouts().subspan(1))));
 }

@@ -26,7 +26,7 @@ Facts read_libfuzzer_name(std::string_view name) {
 }  // namespace
 
 Entry RawFormat::decode(Bytes contents, std::string_view, const DecodeOptions&) const {
-  Entry entry{this};
+  Entry entry{.format = this, .is_byte_string = true};
   entry.values.push_back(Value::of_bytes(std::move(contents)));
   return entry;
 }

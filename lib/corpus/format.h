@@ -28,7 +28,8 @@ struct Entry {
   /// The file it came from, in a format that holds more than the values.
   Bytes envelope;
 
-  bool is_raw() const;
+  /// Its one value is all the bytes that a target reads, which a layout may cut into arguments.
+  bool is_byte_string = false;
 };
 
 struct DecodeOptions {
@@ -73,7 +74,5 @@ class Format {
   /// Why the engine will not use all of this entry, or nothing.
   virtual std::string_view caveat(const Values& /*values*/) const { return {}; }
 };
-
-inline bool Entry::is_raw() const { return format->is_raw(); }
 
 }  // namespace fzt

@@ -37,6 +37,7 @@ constexpr bool is_signed(Type type) { return type >= Type::int_ && type <= Type:
 constexpr bool is_unsigned(Type type) { return type >= Type::uint && type <= Type::uint64; }
 constexpr bool is_integer(Type type) { return is_signed(type) || is_unsigned(type); }
 constexpr bool is_float(Type type) { return type >= Type::float32; }
+inline bool is_one_sequence(const Types& types) { return types.size() == 1 && is_sequence(types.front()); }
 /// In bytes; 0 for a sequence.
 std::size_t width_of(Type type);
 

@@ -13,6 +13,9 @@ namespace fzt {
 struct GoFuzz {
   std::string package_folder;
   std::string name;
+
+  /// PACKAGE/testdata/fuzz/NAME, which may not exist.
+  std::string corpus_folder() const;
 };
 
 /// The fuzz target whose corpus folder `path` is or lies in: PACKAGE/testdata/fuzz/NAME. It need not exist.
@@ -24,6 +27,10 @@ bool is_go_package(const std::string& folder);
 std::vector<std::string> go_fuzz_names(const std::string& package_folder);
 /// Those of a test binary.
 std::vector<std::string> go_fuzz_names(const Target& test_binary);
+
+/// `wanted`, or if that is empty the only one of `names`, which are those of `where`. Throws Error otherwise.
+std::string choose_go_fuzz(const std::vector<std::string>& names, const std::string& wanted,
+                           const std::string& where);
 
 /// Builds the package's test binary, in the user's cache folder, with the `go` in PATH. With `coverage` it
 /// is instrumented as for fuzzing. Throws Error with the compiler's message.

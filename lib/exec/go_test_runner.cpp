@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "fzt/exec/go_internal.h"
+#include "fzt/exec/go_package.h"
 #include "fzt/exec/process_internal.h"
 #include "fzt/exec/runners_internal.h"
 
@@ -79,7 +80,7 @@ class GoTestRunner : public Runner {
     const fs::path package = fs::canonical(target_.folder);
     const fs::path root = module_root(package);
     const fs::path inside = package.lexically_relative(root);
-    const fs::path corpus = (inside / "testdata/fuzz" / target_.go_fuzz).lexically_normal();
+    const fs::path corpus = GoFuzz{inside, target_.go_fuzz}.corpus_folder();
     mirror(root, scratch_ / "module", corpus);
     corpus_ = fs::path(scratch_ / "module") / corpus;
     launch_ = go_launch(target_, {fmt::format("-test.run=^{}$/^{}$", target_.go_fuzz, name_), "-test.v"},

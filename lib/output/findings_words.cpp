@@ -30,11 +30,6 @@ std::string partial_run_words(const Findings& findings) {
   return text;
 }
 
-std::string cause_of(const CrashReport& report) {
-  if (report.message.empty() || report.kind.empty()) return report.kind + report.message;
-  return contains(report.message, report.kind) ? report.message : report.kind + ": " + report.message;
-}
-
 std::string call_chain(const CallPath& path) {
   const std::vector<std::string>& functions = path.signature.path;
   return functions.empty() ? describe(path.signature.place) : fmt::format("{}", fmt::join(functions, " < "));

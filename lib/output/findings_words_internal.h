@@ -15,8 +15,6 @@ std::string triage_summary(const Findings& findings);
 /// Says that the run was a shard or was interrupted; else empty.
 std::string partial_run_words(const Findings& findings);
 
-/// The report's kind and message.
-std::string cause_of(const CrashReport& report);
 /// "set_name < parse < main".
 std::string call_chain(const CallPath& path);
 /// What could change the id; empty if only an edit to the function can.

@@ -16,4 +16,11 @@ std::string describe(const Frame& frame, bool full_path) {
   return where.empty() ? frame.function : frame.function + ' ' + where;
 }
 
+std::string cause_of(const CrashReport& report) {
+  const std::string& message = report.message;
+  if (message.empty()) return report.kind;
+  const bool continues = message.starts_with("on ") || message.starts_with("with ") || message[0] == '(';
+  return report.kind + (continues ? " " : ": ") + message;
+}
+
 }  // namespace fzt

@@ -71,4 +71,7 @@ struct CrashReport {
 /// "function file:line", or as much as is known of it. The file is given by its base name unless `full_path`.
 std::string describe(const Frame& frame, bool full_path = false);
 
+/// The report's kind and message, on one line.
+std::string cause_of(const CrashReport& report);
+
 }  // namespace fzt

@@ -28,14 +28,7 @@ void keep_common_frames(Stack& stack, const Stack& sample, const Signer& signer)
 
 }  // namespace
 
-std::string Crash::cause() const {
-  constexpr std::size_t longest = 200;
-  if (report.message.empty()) return report.kind;
-  const bool continues =
-      report.message.starts_with("on ") || report.message.starts_with("with ") || report.message[0] == '(';
-  return report.kind + (continues ? " " : ": ") + report.message.substr(0, longest) +
-         (report.message.size() > longest ? "..." : "");
-}
+std::string Crash::cause() const { return clipped(cause_of(report), report.kind.size() + 200); }
 
 Analyzer::Analyzer(const SignatureOptions& options, const std::vector<std::string>& folders)
     : symbolizer_(folders), sources_(folders), signer_(options, sources_) {}

@@ -14,7 +14,7 @@ struct Crash {
   CrashReport report;
   Signature signature;
 
-  /// The report's kind and message, on one line.
+  /// As cause_of gives it, cut to fit a row.
   std::string cause() const;
 };
 

@@ -146,7 +146,8 @@ class BaselineMatch {
 std::string joined_notes(const std::vector<const BaselineEntry*>& entries) {
   std::string notes;
   for (const BaselineEntry* entry : entries) {
-    if (!contains(notes, entry->note)) notes += (notes.empty() ? "" : "; ") + entry->note;
+    if (entry->note.empty() || contains("; " + notes + "; ", "; " + entry->note + "; ")) continue;
+    notes += (notes.empty() ? "" : "; ") + entry->note;
   }
   return notes;
 }

@@ -47,7 +47,8 @@ void BugOracle::start_over(Isolation isolation) {
 void BugOracle::find_bug(Isolation isolation) {
   bug_.reset();
   const Clock::time_point patience = Clock::now() + 20s;
-  for (measured_runs_ = 1; measured_runs_ <= kRunsToFind && Clock::now() < patience; ++measured_runs_) {
+  for (measured_runs_ = 0; !bug_ && measured_runs_ < kRunsToFind && Clock::now() < patience;) {
+    ++measured_runs_;
     // Every few tries a new process has a turn, in case the fast runner hides the bug.
     isolation_ =
         measured_runs_ % 3 == 0 && pool(Isolation::process) != nullptr ? Isolation::process : isolation;
@@ -58,11 +59,8 @@ void BugOracle::find_bug(Isolation isolation) {
     if (execution.end == Execution::End::not_run && measured_runs_ == 1) throw Error(execution.output);
     if (!execution.input_read && measured_runs_ == 1) throw subject_.unread_error(execution);
     if (!subject_.has_criteria() || subject_.meets_criteria(execution)) bug_ = subject_.judge(execution);
-    if (bug_) break;
   }
   measured_failures_ = bug_ ? 1 : 0;
-  if (bug_) return;
-  --measured_runs_;
 }
 
 void BugOracle::measure(bool thoroughly) {

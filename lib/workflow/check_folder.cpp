@@ -156,7 +156,7 @@ class GoFolderChecker {
     const Types& types = corpus_.types;
     CorpusProblem found =
         problem(ProblemKind::raw, path, fmt::format("a raw file, without the '{}' header", kGoHeader), "");
-    if (types.size() != 1 || !is_sequence(types.front())) {
+    if (!is_one_sequence(types)) {
       found.remedy =
           types.empty()
               ? "say what the target takes with --types, and check again"

@@ -36,27 +36,15 @@ std::vector<std::string> convert_paths(const ConvertOptions& options, const Moni
   return paths;
 }
 
-/// An output inside a source folder would be read back by the next run.
-void keep_output_apart(ConvertSources& sources, const std::string& output) {
-  if (output.empty() || !fs::exists(output)) return;
-  for (const std::string& path : sources.paths) {
-    if (same_file(path, output)) throw Error(output + ": is both the source and the output");
-    if (!fs::is_directory(path)) continue;
-    const std::string inside = fs::relative(output, path);
-    if (inside.empty() || inside.starts_with("..")) continue;
-    const std::string spelled = as_folder(path) + inside;
-    std::erase_if(sources.inputs, [&](const Input& input) {
-      return input.path == spelled || input.path.starts_with(spelled + '/');
-    });
-  }
-}
-
 ConvertSources convert_sources(const ConvertOptions& options, const Monitor& monitor) {
   ConvertSources sources{convert_paths(options, monitor)};
   const bool reads_stdin = std::erase(sources.paths, "-") > 0;
   sources.inputs = gather_inputs(sources.paths, false, options.run, monitor);
   if (reads_stdin) sources.inputs.push_back(stream_input(STDIN_FILENO, "stdin"));
-  keep_output_apart(sources, options.output);
+  for (const std::string& path : sources.paths) {
+    if (same_file(path, options.output)) throw Error(options.output + ": is both the source and the output");
+  }
+  drop_own_output(sources.inputs, sources.paths, options.output);
   if (sources.inputs.empty()) {
     throw Error(sources.paths.empty()
                     ? "no inputs to convert"
@@ -186,9 +174,7 @@ Conversion convert(const ConvertOptions& options, const Monitor& monitor) {
   Conversion conversion{.format = format != nullptr ? on_outputs.from : options.to, .output = options.output};
   conversion.inputs.reserve(sources.inputs.size());
   try {
-    const unsigned jobs = subject                 ? subject->workers()
-                          : options.run.jobs == 0 ? usable_cores()
-                                                  : options.run.jobs;
+    const unsigned jobs = subject ? subject->workers() : options.run.jobs;
     convert_all(std::move(sources.inputs), converter, *destination, conversion.inputs, jobs, monitor);
   } catch (const Interrupted&) {
     // Only a folder keeps a part of the work.

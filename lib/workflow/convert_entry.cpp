@@ -8,10 +8,9 @@
 namespace fzt {
 
 EntryConverter::EntryConverter(const RunOptions& options, Types types, const Format* format, Subject* judge)
-    : decoding_{options.from.empty() ? nullptr : &find_format(options.from), std::move(types),
-                options.object},
+    : decoding_(options.decoding(std::move(types))),
       format_(format),
-      layout_(options.layout.empty() || judge != nullptr ? plain_layout() : find_layout(options.layout)),
+      layout_(judge != nullptr ? plain_layout() : options.chosen_layout()),
       judge_(judge),
       pool_(judge == nullptr ? nullptr : judge->make_pool(Isolation::clean, "")) {
   if (judge != nullptr && (judge->target().driver == Driver::go_test) == writes_raw()) {
@@ -21,7 +20,7 @@ EntryConverter::EntryConverter(const RunOptions& options, Types types, const For
 }
 
 Values EntryConverter::output_values(const Entry& entry, Values values, const Layout& layout) const {
-  if (entry.is_raw() && writes_raw()) return values;
+  if (entry.is_byte_string && writes_raw()) return values;
   values = arguments_of(entry, std::move(values), decoding_.types, layout);
   if (!writes_raw()) return values;
   Values packed;
@@ -68,7 +67,7 @@ std::optional<EntryConverter::Result> EntryConverter::convert(const Input& input
   try {
     Entry entry = decode_entry(input, read_input(input), decoding_);
     Result result;
-    if (entry.is_raw() && decoding_.format == nullptr) {
+    if (entry.format->is_raw() && decoding_.format == nullptr) {
       if (const Format& claimed = claimed_format(entry.values.front().data); !claimed.is_raw()) {
         result.caveat = fmt::format(
             "starts like {0}, but was taken as raw by its name or its neighbours; --from={0} overrules that",

@@ -12,7 +12,7 @@
 #include "fzt/exec/go_package.h"
 #include "fzt/workflow/coverage.h"
 #include "fzt/workflow/go_corpus.h"
-#include "fzt/workflow/replay.h"
+#include "fzt/workflow/selection.h"
 #include "fzt/workflow/set_cover.h"
 #include "fzt/workflow/survey.h"
 
@@ -167,13 +167,10 @@ class Distiller {
 }  // namespace
 
 Distilled distill(const DistillOptions& options, const Monitor& monitor) {
-  const auto whole = [](const std::string& path) {
-    return (fs::weakly_canonical(fs::absolute(path)) / "").string();
-  };
   std::vector<std::string> paths;
   const std::vector<std::string> corpora = with_go_corpora(options.paths, options.run.fuzz, false, monitor);
   for (const std::string& path : corpora) {
-    if (whole(options.output).starts_with(whole(path))) {
+    if (is_within(options.output, path)) {
       throw Error(fmt::format("{}: the output is in {}, which fzt never changes; choose another folder",
                               options.output, path));
     }
@@ -187,18 +184,14 @@ Distilled distill(const DistillOptions& options, const Monitor& monitor) {
     throw Error(
         "these inputs are for several targets; distill each corpus by itself, or name one target after --");
   }
-  if (choice.argv.empty() && !options.without_go_cache) {
-    const std::string cache = go_cache_folder({choice.package, choice.fuzz});
-    if (fs::exists(cache) &&
-        std::ranges::none_of(paths, [&](const std::string& path) { return same_file(path, cache); })) {
-      std::vector<Input> cached = gather_inputs({cache}, false, options.run, monitor);
-      monitor.note(fmt::format("including {} from {}", counted(cached.size(), "input"), cache));
-      std::ranges::move(cached, std::back_inserter(inputs));
-    }
+  const bool with_cache = choice.argv.empty() && !options.without_go_cache;
+  const std::optional<std::string> cache =
+      with_cache ? find_go_cache({choice.package, choice.fuzz}, monitor) : std::nullopt;
+  if (cache &&
+      std::ranges::none_of(paths, [&](const std::string& path) { return same_file(path, *cache); })) {
+    std::ranges::move(gather_inputs({*cache}, false, options.run, monitor), std::back_inserter(inputs));
   }
-  if (inputs.empty())
-    throw Error(fmt::format("{}: no inputs, so nothing ran", fmt::join(options.paths, ", ")));
-
+  if (inputs.empty()) throw nothing_ran(options.paths);
   make_folder(options.output);
   require_writable(options.output + "/input");
   if (!fs::is_empty(options.output))

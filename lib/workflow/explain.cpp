@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fzt/base/error.h"
-#include "fzt/workflow/minimize.h"
+#include "fzt/workflow/selection.h"
 
 namespace fzt {
 namespace {

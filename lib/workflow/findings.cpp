@@ -1,8 +1,13 @@
 #include "fzt/workflow/findings.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <utility>
+
+#include "fzt/base/error.h"
 
 namespace fzt {
 namespace {
@@ -52,27 +57,28 @@ const Bug* Findings::find_bug(std::string_view id) const {
   return found == bugs.end() ? nullptr : &*found;
 }
 
-std::vector<CallPath> join_equal_paths(std::vector<CallPath> paths) {
-  std::ranges::sort(paths, {}, [](const CallPath& path) {
-    return std::tuple_cat(std::tie(path.signature.id, path.signature.path_id), example_order(path));
-  });
-  std::vector<CallPath> joined;
-  for (CallPath& path : paths) {
-    CallPath* last = joined.empty() ? nullptr : &joined.back();
-    if (last == nullptr || last->signature.id != path.signature.id ||
-        last->signature.path_id != path.signature.path_id) {
-      joined.push_back(std::move(path));
-      continue;
-    }
-    last->inputs.insert(last->inputs.end(), path.inputs.begin(), path.inputs.end());
-    last->signature.evidence = std::min(last->signature.evidence, path.signature.evidence);
+void CallPaths::add(CallPath path) {
+  const auto [place, fresh] = paths_.try_emplace({path.signature.id, path.signature.path_id});
+  CallPath& kept = place->second;
+  if (fresh || example_order(path) < example_order(kept)) {
+    std::swap(kept, path);
+    if (fresh) return;
+    kept.inputs.swap(path.inputs);
   }
-  for (CallPath& path : joined) sort_unique(path.inputs);
-  return joined;
+  std::ranges::move(path.inputs, std::back_inserter(kept.inputs));
+  kept.signature.evidence = std::min(kept.signature.evidence, path.signature.evidence);
+}
+
+std::vector<CallPath> CallPaths::take() {
+  std::vector<CallPath> all;
+  for (auto& [key, path] : std::exchange(paths_, {})) sort_unique(all.emplace_back(std::move(path)).inputs);
+  return all;
 }
 
 void group_into_bugs(std::vector<CallPath> paths, Findings& findings) {
-  paths = join_equal_paths(std::move(paths));
+  CallPaths joined;
+  for (CallPath& path : paths) joined.add(std::move(path));
+  paths = joined.take();
   // The best evidence founds a bug, and weaker evidence joins it.
   std::ranges::stable_sort(paths, {}, [](const CallPath& path) {
     return std::pair(path.signature.evidence, -static_cast<std::int64_t>(path.inputs.size()));
@@ -101,6 +107,11 @@ void group_into_bugs(std::vector<CallPath> paths, Findings& findings) {
   }
   findings.bugs.clear();
   for (auto& [rank, bug] : ordered) findings.bugs.push_back(std::move(bug));
+}
+
+void require_a_run(const Findings& findings) {
+  if (findings.results.empty() || findings.count(Outcome::error) < findings.results.size()) return;
+  throw Error(fmt::format("no input ran: {}: {}", findings.results[0].input, findings.results[0].cause));
 }
 
 }  // namespace fzt

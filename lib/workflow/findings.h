@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -118,12 +119,24 @@ struct Findings {
   const Bug* find_bug(std::string_view id) const;
 };
 
-/// Joins the paths that agree in id and path id, keeping the report of the smallest input.
-std::vector<CallPath> join_equal_paths(std::vector<CallPath> paths);
+/// Call paths, joined as they are added: of those that agree in id and path id, only the one with the
+/// smallest input keeps its report.
+class CallPaths {
+ public:
+  void add(CallPath path);
+  /// In order of id and path id.
+  std::vector<CallPath> take();
+
+ private:
+  std::map<std::pair<std::string, std::string>, CallPath> paths_;
+};
 
 /// Groups call paths into `findings.bugs`, sorts the results and sets each one's `bug`. Paths that agree in
 /// id and path id are joined first, so the paths of several runs may simply be concatenated; the answer
 /// does not depend on their order.
 void group_into_bugs(std::vector<CallPath> paths, Findings& findings);
+
+/// Throws Error if there were inputs and not one of them could be run.
+void require_a_run(const Findings& findings);
 
 }  // namespace fzt

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "fzt/base/file.h"
 #include "fzt/corpus/folder.h"
@@ -17,16 +18,35 @@ std::optional<GoFuzz> declared_go_fuzz(const std::string& path) {
 }
 
 std::string go_corpus_of(const std::string& path, const std::string& fuzz) {
-  // Asked first because it takes one call, where looking for Go files reads a whole corpus folder.
-  std::error_code ignored;
-  if (fuzz.empty() && path != "." && !fs::is_directory(fs::path(path) / "testdata/fuzz", ignored))
-    return path;
   const std::vector<std::string> names = go_fuzz_names(path);
-  if (names.empty()) return path;
-  if (fuzz.empty() ? names.size() > 1 : std::ranges::count(names, fuzz) == 0) {
-    throw Error(fmt::format("{}: choose a fuzz target with --fuzz: {}", path, fmt::join(names, ", ")));
+  return names.empty() ? path : GoFuzz{path, choose_go_fuzz(names, fuzz, path)}.corpus_folder();
+}
+
+std::vector<GoFuzz> expand_go_packages(std::vector<std::string>& paths, const std::string& fuzz) {
+  std::vector<GoFuzz> targets;
+  std::string package;
+  for (const std::string& path : std::exchange(paths, {})) {
+    const std::vector<std::string> names = go_fuzz_names(path);
+    if (names.empty()) paths.push_back(path);
+    for (const std::string& name : names) {
+      package = path;
+      if (!fuzz.empty() && name != fuzz) continue;
+      targets.push_back({path, name});
+      if (const std::string corpus = targets.back().corpus_folder(); fs::exists(corpus))
+        paths.push_back(corpus);
+    }
   }
-  return (fs::path(path) / "testdata/fuzz" / (fuzz.empty() ? names.front() : fuzz)).lexically_normal();
+  // This throws, naming the targets that there are.
+  if (targets.empty() && !package.empty()) choose_go_fuzz(go_fuzz_names(package), fuzz, package);
+  return targets;
+}
+
+std::optional<std::string> find_go_cache(const GoFuzz& fuzz, const Monitor& monitor) {
+  std::string cache = go_cache_folder(fuzz);
+  const bool exists = fs::exists(cache);
+  monitor.note(exists ? "including Go's cache: " + cache
+                      : fmt::format("Go has cached nothing for {} in {}", fuzz.name, cache));
+  return exists ? std::optional(std::move(cache)) : std::nullopt;
 }
 
 std::vector<std::string> with_go_corpora(const std::vector<std::string>& paths, const std::string& fuzz,
@@ -39,11 +59,7 @@ std::vector<std::string> with_go_corpora(const std::vector<std::string>& paths, 
     if (!target || fs::exists(corpus)) all.push_back(corpus);
     if (!target) continue;
     found_target = true;
-    const std::string cache = go_cache_folder(*target);
-    const bool cached = fs::exists(cache);
-    monitor.note(cached ? "Go's cache: " + cache
-                        : fmt::format("Go has cached nothing for {} in {}", target->name, cache));
-    if (cached) all.push_back(cache);
+    if (const std::optional<std::string> cache = find_go_cache(*target, monitor)) all.push_back(*cache);
   }
   if (go_cache && !found_target)
     throw Error("--go-cache needs a Go package, or a testdata/fuzz/FuzzX folder in one");

@@ -18,6 +18,13 @@ std::optional<GoFuzz> declared_go_fuzz(const std::string& path);
 /// folder may not exist. Throws Error if there are several to choose from.
 std::string go_corpus_of(const std::string& path, const std::string& fuzz);
 
+/// Replaces each Go package among `paths` by the corpus folders that it has, and returns its fuzz targets:
+/// all of them, or the one named `fuzz`. Throws Error if no package has that one.
+std::vector<GoFuzz> expand_go_packages(std::vector<std::string>& paths, const std::string& fuzz);
+
+/// The folder of what `go test -fuzz` generated for a target, if there is one. The user is told which.
+std::optional<std::string> find_go_cache(const GoFuzz& fuzz, const Monitor& monitor);
+
 /// Each of `paths` as go_corpus_of gives it. With `go_cache`, each Go corpus is followed by what
 /// `go test -fuzz` generated for it. Throws Error if none is a Go corpus then.
 std::vector<std::string> with_go_corpora(const std::vector<std::string>& paths, const std::string& fuzz,

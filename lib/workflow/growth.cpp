@@ -5,6 +5,9 @@
 
 #include <algorithm>
 
+#include "fzt/formats/afl/afl.h"
+#include "fzt/formats/formats.h"
+
 namespace fzt {
 namespace {
 
@@ -12,12 +15,14 @@ using namespace std::chrono_literals;
 
 /// Seeds, and what was imported from another instance, have no time and count as there from the start.
 std::vector<Duration> times_in_names(const std::vector<Input>& inputs) {
-  static const RE2 time(R"(^id[:_]\d+,(?:(?:src|sig)[:_][\d+]+,)*time[:_](\d{1,12}))", RE2::Latin1);
+  static const RE2 digits(R"((\d{1,12}))");
   std::vector<Duration> times;
   std::size_t named = 0;
   for (const Input& input : inputs) {
-    std::int64_t milliseconds = 0;
-    named += RE2::PartialMatch(base_name(input.path), time, &milliseconds) ? 1 : 0;
+    const Facts facts = read_name(input.path).facts;
+    const auto time = std::ranges::find(facts, kAflTimeFact, &Fact::key);
+    std::uint64_t milliseconds = 0;
+    if (time != facts.end() && RE2::FullMatch(time->value, digits, &milliseconds)) ++named;
     times.emplace_back(std::chrono::milliseconds(milliseconds));
   }
   return 2 * named >= inputs.size() && std::ranges::max(times) > 0s ? times : std::vector<Duration>();
@@ -51,8 +56,7 @@ DiscoveryTimes discovery_times(const std::vector<Input>& inputs) {
   const Duration span = sorted.back() - start;
   // No fuzzer finds 2,000 inputs a second, or finds them in the order of their hashes.
   const bool in_name_order =
-      inputs.size() >= 8 && times == sorted && base_name(inputs[0].path).size() >= 16 &&
-      base_name(inputs[0].path).find_first_not_of("0123456789abcdef") == std::string_view::npos;
+      inputs.size() >= 8 && times == sorted && is_hex(base_name(inputs[0].path).substr(0, 16), 16);
   if (span < 1s || span < inputs.size() * 500us || in_name_order) {
     return {{}, "the files were written together, as by a checkout or a copy"};
   }

@@ -8,6 +8,7 @@
 #include "fzt/base/file.h"
 #include "fzt/exec/go_package.h"
 #include "fzt/formats/formats.h"
+#include "fzt/workflow/selection.h"
 
 namespace fzt {
 namespace {
@@ -76,15 +77,6 @@ bool fails_on_nothing(BugOracle& oracle, const Values& smallest) {
 }
 
 }  // namespace
-
-Input single_input(const std::string& path) {
-  std::error_code ignored;
-  if (fs::is_directory(path, ignored))
-    throw Error(path + ": is a folder; name one input, or use `fzt triage --minimize`");
-  // A file is taken as it is, even a zip: it may be what crashes a zip reader.
-  if (fs::exists(path, ignored)) return file_input(path);
-  return list_inputs({path}).inputs.at(0);
-}
 
 Minimized minimize(const MinimizeOptions& options, const Monitor& monitor) {
   const Input input = single_input(options.input);

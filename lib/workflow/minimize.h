@@ -52,7 +52,4 @@ struct Minimized {
 /// Throws Error, before the work if the output cannot be written.
 Minimized minimize(const MinimizeOptions& options, const Monitor& monitor = {});
 
-/// The one input that `path` names. Throws Error for a folder or an archive.
-Input single_input(const std::string& path);
-
 }  // namespace fzt

@@ -5,6 +5,8 @@
 #include <set>
 
 #include "fzt/workflow/baseline.h"
+#include "fzt/workflow/go_corpus.h"
+#include "fzt/workflow/go_seeds.h"
 #include "fzt/workflow/survey.h"
 
 namespace fzt {
@@ -15,13 +17,13 @@ Findings replay(const ReplayOptions& options, const Monitor& monitor) {
   baseline.require_fit(key);
 
   std::vector<std::string> paths = options.paths;
-  std::set<TargetChoice> with_seeds = expand_go_packages(paths, options.run);
+  std::set<TargetChoice> with_seeds;
+  TargetFinder finder(options.run);
+  for (const GoFuzz& fuzz : expand_go_packages(paths, options.run.fuzz))
+    with_seeds.insert(finder.choose(as_folder(fuzz.corpus_folder())));
   std::vector<Input> inputs = gather_inputs(paths, false, options.run, monitor);
-  const auto nothing_ran = [&] {
-    return Error(fmt::format("{}: no inputs, so nothing ran", fmt::join(options.paths, ", ")));
-  };
   const bool has_files = !inputs.empty();
-  if (!has_files && with_seeds.empty()) throw nothing_ran();
+  if (!has_files && with_seeds.empty()) throw nothing_ran(options.paths);
   keep_shard(inputs, options.shard, options.run.jobs);
   if (options.shard.index != 1) with_seeds.clear();
 
@@ -39,18 +41,14 @@ Findings replay(const ReplayOptions& options, const Monitor& monitor) {
   } catch (const Interrupted&) {
     all.complete = false;
   }
-  if (all.results.empty() && all.complete && !has_files && options.shard.index == 1) throw nothing_ran();
+  if (all.results.empty() && all.complete && !has_files && options.shard.index == 1)
+    throw nothing_ran(options.paths);
 
   Findings findings = std::move(all).into_findings(key);
   findings.shard = options.shard.index;
   findings.shards = options.shard.count;
   if (!options.baseline.empty()) apply_baseline(baseline, findings);
   return findings;
-}
-
-void require_a_run(const Findings& findings) {
-  if (findings.results.empty() || findings.count(Outcome::error) < findings.results.size()) return;
-  throw Error(fmt::format("no input ran: {}: {}", findings.results[0].input, findings.results[0].cause));
 }
 
 }  // namespace fzt

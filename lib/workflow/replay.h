@@ -23,7 +23,4 @@ struct ReplayOptions {
 /// Runs every input. Throws Error if there is none.
 Findings replay(const ReplayOptions& options, const Monitor& monitor = {});
 
-/// Throws Error if there were inputs and not one of them could be run.
-void require_a_run(const Findings& findings);
-
 }  // namespace fzt

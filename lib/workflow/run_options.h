@@ -7,6 +7,7 @@
 #include "fzt/base/duration.h"
 #include "fzt/corpus/value.h"
 #include "fzt/exec/runner.h"
+#include "fzt/formats/formats.h"
 #include "fzt/signature/signature.h"
 
 namespace fzt {
@@ -44,6 +45,10 @@ struct RunOptions {
   std::vector<std::string> ignore;
   std::optional<KeyDetail> key;
 
+  /// What `from` and `layout` name. They throw Error for an unknown name.
+  const Format* input_format() const { return from.empty() ? nullptr : &find_format(from); }
+  const Layout& chosen_layout() const { return layout.empty() ? plain_layout() : find_layout(layout); }
+  DecodeOptions decoding(Types expected) const { return {input_format(), std::move(expected), object}; }
   SignatureOptions signature() const { return {ignore, key.value_or(KeyDetail::line)}; }
 };
 

@@ -75,7 +75,7 @@ SavedRuns take_saved_runs(std::vector<Input>& inputs, const RunOptions& options,
   std::vector<Reading> readings(inputs.size());
   SavedRuns saved;
   std::mutex mutex;
-  std::size_t most_paths = 1024;
+
   parallel_for(inputs.size(), options.jobs, [&](std::size_t i, unsigned) {
     const Input& input = inputs[i];
     monitor.throw_if_stopped();
@@ -99,14 +99,14 @@ SavedRuns take_saved_runs(std::vector<Input>& inputs, const RunOptions& options,
       // A sanitized binary holds the words of a report too.
       if (is_text || !report.stack.empty()) crashes.push_back(analyzer.analyze(std::move(report)));
     }
-    readings[i].taken = !crashes.empty();
+    if (crashes.empty()) return;
+    readings[i].taken = true;
+    // A log may hold several failures, and is still one input, which shows the first.
+    InputResult result{.input = input.path, .size = input.size};
     const std::lock_guard lock(mutex);
-    for (Crash& crash : crashes)
-      saved.logs.add_failure({.input = input.path, .size = input.size}, std::move(crash));
-    // Only each call path's smallest log keeps its report.
-    if (saved.logs.paths.size() > most_paths) {
-      saved.logs.paths = join_equal_paths(std::move(saved.logs.paths));
-      most_paths = 2 * saved.logs.paths.size() + 1024;
+    for (Crash& crash : crashes) {
+      saved.logs.note_failure(result, std::move(crash));
+      if (&crash == crashes.data()) saved.logs.results.push_back(result);
     }
   });
 

@@ -1,8 +1,8 @@
 #include "fzt/workflow/selection.h"
 
-#include <fmt/core.h>
 #include <re2/re2.h>
 
+#include <fmt/format.h>
 #include "fzt/base/file.h"
 #include "fzt/base/hash.h"
 #include "fzt/base/parallel.h"
@@ -16,24 +16,6 @@ std::map<TargetChoice, std::vector<Input>> by_target(std::vector<Input> inputs, 
   std::map<TargetChoice, std::vector<Input>> groups;
   for (Input& input : inputs) groups[finder.choose(input.path)].push_back(std::move(input));
   return groups;
-}
-
-std::set<TargetChoice> expand_go_packages(std::vector<std::string>& paths, const RunOptions& options) {
-  std::set<TargetChoice> targets;
-  std::vector<std::string> expanded;
-  TargetFinder finder(options);
-  for (const std::string& path : paths) {
-    const std::vector<std::string> names = go_fuzz_names(path);
-    if (names.empty()) expanded.push_back(path);
-    for (const std::string& name : names) {
-      if (!options.fuzz.empty() && name != options.fuzz) continue;
-      const std::string corpus = (fs::path(path) / "testdata/fuzz" / name).lexically_normal();
-      if (fs::exists(corpus)) expanded.push_back(corpus);
-      targets.insert(finder.choose(corpus + '/'));
-    }
-  }
-  paths = std::move(expanded);
-  return targets;
 }
 
 Shard parse_shard(std::string_view text) {
@@ -64,11 +46,36 @@ void keep_shard(std::vector<Input>& inputs, Shard shard, unsigned jobs) {
 
 std::vector<Input> gather_inputs(const std::vector<std::string>& paths, bool findings_only,
                                  const RunOptions& options, const Monitor& monitor) {
-  Listing listing =
-      list_inputs(paths, {findings_only, options.from.empty() ? nullptr : &find_format(options.from)});
+  Listing listing = list_inputs(paths, {findings_only, options.input_format()});
   for (const Skipped& skipped : listing.skipped)
     monitor.note(fmt::format("passed over {}: {}", skipped.path, skipped.reason));
   return std::move(listing.inputs);
+}
+
+Error nothing_ran(const std::vector<std::string>& paths, std::string_view what) {
+  return Error(fmt::format("{}: no {}, so nothing ran", fmt::join(paths, ", "), what));
+}
+
+Input single_input(const std::string& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored))
+    throw Error(path + ": is a folder; name one input, or use `fzt triage --minimize`");
+  // A file is taken as it is, even a zip: it may be what crashes a zip reader.
+  if (fs::exists(path, ignored)) return file_input(path);
+  return list_inputs({path}).inputs.at(0);
+}
+
+void drop_own_output(std::vector<Input>& inputs, const std::vector<std::string>& paths,
+                     const std::string& output) {
+  if (output.empty() || !fs::exists(output)) return;
+  if (std::ranges::any_of(paths, [&](const std::string& path) { return is_within(path, output); })) return;
+  for (const std::string& path : paths) {
+    if (!is_within(output, path)) continue;
+    const std::string spelled = as_folder(path) + fs::relative(output, path).string();
+    std::erase_if(inputs, [&](const Input& input) {
+      return input.path == spelled || input.path.starts_with(spelled + '/');
+    });
+  }
 }
 
 }  // namespace fzt

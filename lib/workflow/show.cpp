@@ -16,16 +16,14 @@ namespace {
 class EntryReader {
  public:
   EntryReader(const RunOptions& options, Types types)
-      : decoding_{options.from.empty() ? nullptr : &find_format(options.from), std::move(types),
-                  options.object},
-        layout_(options.layout.empty() ? plain_layout() : find_layout(options.layout)) {}
+      : decoding_(options.decoding(std::move(types))), layout_(options.chosen_layout()) {}
 
   const Format* format() const { return decoding_.format; }
 
   ShownEntry read(const Input& input) const {
     Entry entry = decode_entry(input, read_input(input), decoding_);
     ShownEntry shown{.path = input.path, .size = input.size, .format = entry.format->name()};
-    shown.typed = !entry.is_raw() || !decoding_.types.empty();
+    shown.typed = !entry.is_byte_string || !decoding_.types.empty();
     try {
       // A Go entry says what it holds, whatever was expected.
       shown.values =

@@ -27,8 +27,8 @@ Subject::Subject(const TargetChoice& choice, const RunOptions& options, const Mo
     : options_(options),
       monitor_(monitor),
       match_(options.match.empty() ? nullptr : std::make_unique<Pattern>(options.match)),
-      layout_(options.layout.empty() ? plain_layout() : find_layout(options.layout)),
-      decoding_{options.from.empty() ? nullptr : &find_format(options.from), options.types, options.object},
+      layout_(options.chosen_layout()),
+      decoding_(options.decoding(options.types)),
       coverage_(coverage),
       target_(load_target(choice, monitor, coverage)),
       go_types_(target_.driver == Driver::go_test ? go_argument_types(target_, monitor) : Types()),
@@ -52,13 +52,13 @@ Case Subject::load(const Input& input, bool as_values) const {
   Bytes contents = read_input(input);
   const bool exact_go = has_exact_go_header(contents);
   Case loaded{decode_entry(input, std::move(contents), decoding_)};
-  const bool raw = loaded.entry.is_raw();
-  const bool unpacks = raw && (!go_types_.empty() || (as_values && !options_.types.empty()));
-  loaded.typed = !raw || unpacks;
-  loaded.native = !input.in_archive() && is_native(*loaded.entry.format) && (raw || exact_go);
+  Entry& entry = loaded.entry;
+  const bool unpacks = entry.is_byte_string && (!go_types_.empty() || (as_values && !options_.types.empty()));
+  loaded.typed = !entry.is_byte_string || unpacks;
+  loaded.native = !input.in_archive() && is_native(*entry.format) && (entry.format->is_raw() || exact_go);
   try {
-    loaded.values = unpacks ? unpack(layout_, loaded.entry.values[0].data, decoding_.types)
-                            : std::move(loaded.entry.values);
+    loaded.values = std::move(entry.values);
+    if (unpacks) loaded.values = arguments_of(entry, std::move(loaded.values), decoding_.types, layout_);
     if (loaded.typed) loaded.packed = feed(loaded.values);
   } catch (const Unrepresentable& problem) {
     throw Error(fmt::format("{}: {}", input.path, problem.what()));
@@ -76,8 +76,9 @@ Bytes Subject::feed(const Values& values) const {
 }
 
 Bytes Subject::file_for(const Case& original, const Values& values) const {
-  if (!original.entry.is_raw()) return encode_like(original.entry, values);
-  return original.typed ? pack(layout_, values) : values[0].data;
+  const bool unpacked = original.entry.is_byte_string && original.typed;
+  return unpacked ? encode_like(original.entry, {Value::of_bytes(pack(layout_, values))})
+                  : encode_like(original.entry, values);
 }
 
 RunnerOptions Subject::runner_options() const {
@@ -125,54 +126,6 @@ std::optional<Crash> Subject::judge(const Execution& execution) {
 
 bool Subject::is_native(const Format& format) const {
   return go_types_.empty() ? format.is_raw() : &format == &go_v1_format();
-}
-
-std::string Subject::go_command(const std::string& subtest) const {
-  const std::string pattern = fmt::format("^{}$/^{}$", target_.go_fuzz, subtest);
-  std::vector<std::string> argv = target_.go_built ? std::vector<std::string>{"go", "test"} : target_.argv;
-  const bool here = same_file(target_.folder, ".");
-  if (!target_.go_built && !here) argv[0] = target_.program;
-  const std::string command =
-      shell_command(argv) + (target_.go_built ? " -run=" : " -test.run=") + shell_word(pattern);
-  return here ? command : fmt::format("(cd {} && {})", shell_word(as_operand(target_.folder)), command);
-}
-
-std::string Subject::fzt_command(const std::string& path) const {
-  std::vector<std::string> argv = {"fzt", "replay", as_operand(path)};
-  const std::pair<const char*, std::string> settings[] = {{"--fuzz=", target_.go_fuzz},
-                                                          {"--from=", options_.from},
-                                                          {"--object=", options_.object},
-                                                          {"--layout=", options_.layout},
-                                                          {"--types=", format_types(options_.types)}};
-  for (const auto& [flag, value] : settings) {
-    if (!value.empty()) argv.push_back(flag + value);
-  }
-  if (target_.go_built && !same_file(target_.folder, ".")) {
-    argv[2] = fs::absolute(path).lexically_normal();
-    return fmt::format("(cd {} && {})", shell_word(as_operand(target_.folder)), shell_command(argv));
-  }
-  if (target_.go_built) return shell_command(argv);
-  return shell_command(argv) + " -- " + shell_command(target_.argv);
-}
-
-std::string Subject::reproduce_command(const std::string& path, bool native) const {
-  if (target_.driver == Driver::go_test) {
-    static const RE2 matchable(R"([\w#.-]+)");
-    const std::string name(base_name(path));
-    const fs::path corpus = fs::path(target_.folder) / "testdata/fuzz" / target_.go_fuzz;
-    const bool go_finds_it = name.starts_with("seed#") || same_file(corpus / name, path);
-    return native && go_finds_it && RE2::FullMatch(name, matchable) ? go_command(name) : fzt_command(path);
-  }
-  if (!native || target_.delivery == Delivery::harness_only) return fzt_command(path);
-  // AFL++'s driver would take a name that starts with a digit for a count.
-  const bool counts =
-      target_.driver == Driver::afl_driver && std::isdigit(static_cast<unsigned char>(path[0])) != 0;
-  const std::string operand = counts ? "./" + path : as_operand(path);
-  std::string command;
-  for (const auto& [variable, value] : target_.sanitizer_options)
-    command += variable + '=' + shell_word(value) + ' ';
-  command += shell_command(command_for(target_, operand));
-  return reads_standard_input(target_) ? command + " < " + shell_word(operand) : command;
 }
 
 Error Subject::unread_error(const Execution& run) {

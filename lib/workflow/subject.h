@@ -8,11 +8,10 @@
 #include "fzt/corpus/input.h"
 #include "fzt/exec/pool.h"
 #include "fzt/workflow/analyzer.h"
+#include "fzt/workflow/reproduce.h"
 #include "fzt/workflow/target_choice.h"
 
 namespace fzt {
-
-struct Layout;
 
 /// An input, read and made ready for one target.
 struct Case {
@@ -80,14 +79,14 @@ class Subject {
   /// Whether the engine itself reads files of this format.
   bool is_native(const Format& format) const;
   /// A shell command that runs the file: the engine's own if `native`, else fzt's.
-  std::string reproduce_command(const std::string& path, bool native) const;
+  std::string reproduce_command(const std::string& path, bool native) const {
+    return command_to_reproduce(target_, options_, path, native);
+  }
   /// The error for a target that was never seen to read an input.
   Error unread_error(const Execution& execution);
 
  private:
   struct Pattern;
-  std::string fzt_command(const std::string& path) const;
-  std::string go_command(const std::string& subtest) const;
 
   const RunOptions& options_;
   const Monitor& monitor_;

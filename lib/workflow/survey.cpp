@@ -54,18 +54,16 @@ class Sweep {
   }
 
   Tally take(bool complete) {
-    Tally survey{.complete = complete};
-    for (InputResult& result : results_) {
-      if (!result.input.empty()) survey.results.push_back(std::move(result));
-    }
-    for (auto& [key, path] : paths_) survey.paths.push_back(std::move(path));
+    tally_.complete = complete;
+    std::erase_if(results_, [](const InputResult& result) { return result.input.empty(); });
+    tally_.results = std::move(results_);
     if (exited_nonzero_ > 0 && !subject_.has_criteria()) {
       subject_.monitor().note(
           fmt::format("{} made the target exit with a status other than 0, without a crash; --exit-code N "
                       "counts that as a failure",
                       counted(exited_nonzero_, "input")));
     }
-    return survey;
+    return std::move(tally_);
   }
 
  private:
@@ -80,11 +78,20 @@ class Sweep {
 
   void run_input(std::size_t index, unsigned worker) {
     InputResult result{.input = inputs_[index].path, .size = inputs_[index].size};
-    const std::optional<Case> loaded = load(index, result.cause);
-    std::optional<Crash> first;
-    unsigned runs = loaded ? options_.repeat : 0;
-    while (result.runs < runs + (first || !loaded ? 0 : options_.second_chances)) {
-      Execution execution = fast_.run(worker, loaded->fed(), limits_);
+    if (const std::optional<Case> loaded = load(index, result.cause)) {
+      std::optional<Crash> crash = run_repeatedly(*loaded, result, worker);
+      verdicts_[index] = verdict_of(crash);
+      if (crash) record(result, std::move(*crash), loaded->native);
+    }
+    if (result.runs == 0) result.outcome = Outcome::error;
+    results_[index] = std::move(result);
+  }
+
+  /// Counts the runs and failures in `result`, and returns the failure to report.
+  std::optional<Crash> run_repeatedly(const Case& loaded, InputResult& result, unsigned worker) {
+    std::optional<Crash> reported;
+    for (unsigned wanted = options_.repeat + options_.second_chances; result.runs < wanted;) {
+      Execution execution = fast_.run(worker, loaded.fed(), limits_);
       if (execution.end == Execution::End::not_run) {
         result.cause = execution.output;
         break;
@@ -94,17 +101,16 @@ class Sweep {
       note_reading(std::move(execution));
       ++result.runs;
       if (!crash) continue;
-      ++result.failures;
+      if (++result.failures == 1) {
+        // In a shared process earlier inputs may be to blame, so it runs once more, and is flaky if it then
+        // passes.
+        const bool again = options_.shared_process && crash->signature.kind != "timeout";
+        wanted = std::max(options_.repeat, again ? result.runs + 1 : 0);
+      }
       if (options_.shared_process) fast_.reset(worker);
-      // Earlier inputs may be to blame, so it is run once more, and is flaky if it then passes.
-      if (options_.shared_process && !first && crash->signature.kind != "timeout")
-        runs = std::max(runs, result.runs + 1);
-      if (!first || options_.shared_process) first = std::move(crash);
+      if (!reported || options_.shared_process) reported = std::move(crash);
     }
-    if (result.runs == 0) result.outcome = Outcome::error;
-    verdicts_[index] = verdict_of(first);
-    if (first) record(result, std::move(*first), loaded->native);
-    results_[index] = std::move(result);
+    return reported;
   }
 
   void note_reading(Execution execution) {
@@ -114,23 +120,10 @@ class Sweep {
     if (!unread_) unread_ = std::move(execution);
   }
 
-  /// Only the smallest input of each call path keeps its report.
   void record(InputResult& result, Crash crash, bool native) {
-    result.outcome = outcome_of(result, crash);
-    result.cause = crash.cause();
     result.reproduce = subject_.reproduce_command(result.input, native);
     const std::lock_guard lock(mutex_);
-    CallPath& path = paths_[crash.signature.id + crash.signature.path_id];
-    std::vector<std::string> inputs = std::move(path.inputs);
-    const Evidence evidence = inputs.empty() ? crash.signature.evidence
-                                             : std::min(crash.signature.evidence, path.signature.evidence);
-    if (inputs.empty() ||
-        std::tie(result.size, result.input) < std::tie(path.smallest.size, path.smallest.input)) {
-      path = call_path_of(std::move(crash), result);
-    }
-    path.signature.evidence = evidence;
-    path.inputs = std::move(inputs);
-    path.inputs.push_back(result.input);
+    tally_.note_failure(result, std::move(crash));
   }
 
   /// The first input, the first that passes, and the first of each site.
@@ -202,7 +195,7 @@ class Sweep {
   std::atomic<bool> any_read_ = false;
   std::mutex mutex_;
   std::optional<Execution> unread_;
-  std::map<std::string, CallPath> paths_;
+  Tally tally_;
 };
 
 }  // namespace
@@ -229,27 +222,6 @@ Tally survey(Subject& subject, const std::vector<Input>& inputs, const SurveyOpt
     subject.monitor().detail(
         fmt::format("ran {} on the {} runner", counted(inputs.size(), "input"), runner_name(fast->kind())));
     return sweep.take(true);
-  }
-}
-
-Tally survey_go_seeds(Subject& subject) {
-  Tally seeds;
-  Target target = subject.target();
-  for (unsigned number = 0;; ++number) {
-    target.go_seed = fmt::format("seed#{}", number);
-    const Execution execution = make_runner(RunnerKind::process, target, subject.runner_options())
-                                    ->run({}, {.timeout = subject.timeout()});
-    if (!execution.input_read) return seeds;
-    InputResult result{.input = fmt::format("{}{}/{}", target.folder == "." ? "" : target.folder + ':',
-                                            target.go_fuzz, target.go_seed),
-                       .runs = 1};
-    if (std::optional<Crash> crash = subject.judge(execution)) {
-      result.failures = 1;
-      result.reproduce = subject.reproduce_command(result.input, true);
-      seeds.add_failure(std::move(result), std::move(*crash));
-    } else {
-      seeds.results.push_back(std::move(result));
-    }
   }
 }
 

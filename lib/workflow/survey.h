@@ -22,7 +22,4 @@ struct SurveyOptions {
 /// seen to read an input; an interruption gives what was done.
 Tally survey(Subject& subject, const std::vector<Input>& inputs, const SurveyOptions& options);
 
-/// Runs the f.Add seeds of a Go target, named FuzzX/seed#N.
-Tally survey_go_seeds(Subject& subject);
-
 }  // namespace fzt

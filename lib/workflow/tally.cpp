@@ -5,40 +5,40 @@
 #include <algorithm>
 
 namespace fzt {
+namespace {
 
 /// Process ids and the names of private folders would make equal runs give different reports.
-CallPath call_path_of(Crash crash, const InputResult& result) {
+void mask_what_varies(std::string& report) {
   static const RE2 pid(R"((==|\(pid=)\d+(==|\)))", RE2::Latin1);
   static const RE2 scratch(R"(/fzt-\w{6}/)", RE2::Latin1);
-  RE2::GlobalReplace(&crash.report.text, pid, "\\10\\2");
-  RE2::GlobalReplace(&crash.report.text, scratch, "/fzt/");
-  return {
-      std::move(crash.signature), std::move(crash.report), {result.input, result.size, result.reproduce}, {}};
+  RE2::GlobalReplace(&report, pid, "\\10\\2");
+  RE2::GlobalReplace(&report, scratch, "/fzt/");
 }
 
-Outcome outcome_of(const InputResult& result, const Crash& crash) {
-  if (result.failures < result.runs) return Outcome::flaky;
-  return crash.signature.kind == "timeout" ? Outcome::timeout : Outcome::fail;
-}
+}  // namespace
 
 void Tally::append(Tally other) {
   std::ranges::move(other.results, std::back_inserter(results));
-  std::ranges::move(other.paths, std::back_inserter(paths));
+  for (CallPath& path : other.paths.take()) paths.add(std::move(path));
   complete = complete && other.complete;
 }
 
-void Tally::add_failure(InputResult result, Crash crash) {
-  result.outcome = outcome_of(result, crash);
+void Tally::note_failure(InputResult& result, Crash crash) {
+  result.outcome = result.failures < result.runs       ? Outcome::flaky
+                   : crash.signature.kind == "timeout" ? Outcome::timeout
+                                                       : Outcome::fail;
   result.cause = crash.cause();
-  paths.push_back(call_path_of(std::move(crash), result));
-  paths.back().inputs = {result.input};
-  // A log may hold several failures, and is still one input.
-  if (results.empty() || results.back().input != result.input) results.push_back(std::move(result));
+  paths.add({std::move(crash.signature),
+             std::move(crash.report),
+             {result.input, result.size, result.reproduce},
+             {result.input}});
 }
 
 Findings Tally::into_findings(KeyDetail key) && {
   Findings findings{.results = std::move(results), .key = key, .complete = complete};
-  group_into_bugs(std::move(paths), findings);
+  std::vector<CallPath> all = paths.take();
+  for (CallPath& path : all) mask_what_varies(path.report.text);
+  group_into_bugs(std::move(all), findings);
   return findings;
 }
 

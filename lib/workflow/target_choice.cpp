@@ -74,13 +74,6 @@ std::vector<std::string> fuzz_binaries_here() {
   return found;
 }
 
-std::string only_fuzz_name(const std::vector<std::string>& names, const std::string& where) {
-  if (names.size() == 1) return names[0];
-  throw Error(names.empty()
-                  ? where + ": has no fuzz target"
-                  : fmt::format("{}: choose a fuzz target with --fuzz: {}", where, fmt::join(names, ", ")));
-}
-
 }  // namespace
 
 const TargetChoice& TargetFinder::choose(const std::string& input_path) {
@@ -113,7 +106,8 @@ TargetChoice TargetFinder::find(const std::string& folder) const {
   const std::vector<std::string> here = fuzz_binaries_here();
   if (here.size() == 1) return {here, "", "", "the one fuzz binary here"};
   if (here.empty() && is_go_package(".")) {
-    return {{}, ".", only_fuzz_name(go_fuzz_names("."), "the Go package here"), "from the working directory"};
+    return {
+        {}, ".", choose_go_fuzz(go_fuzz_names("."), "", "the Go package here"), "from the working directory"};
   }
   throw Error(
       here.empty()
@@ -135,7 +129,7 @@ Target load_target(const TargetChoice& choice, const Monitor& monitor, bool cove
   if (target.driver == Driver::go_test) {
     if (!choice.package.empty()) target.folder = choice.package;
     target.go_fuzz =
-        choice.fuzz.empty() ? only_fuzz_name(go_fuzz_names(target), choice.argv[0]) : choice.fuzz;
+        choice.fuzz.empty() ? choose_go_fuzz(go_fuzz_names(target), "", choice.argv[0]) : choice.fuzz;
   }
   return target;
 }

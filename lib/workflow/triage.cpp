@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <utility>
 
 #include "fzt/base/file.h"
 #include "fzt/workflow/baseline.h"
 #include "fzt/workflow/explain.h"
-#include "fzt/workflow/minimize.h"
+#include "fzt/workflow/go_corpus.h"
 #include "fzt/workflow/saved_logs.h"
+#include "fzt/workflow/shrink.h"
 
 namespace fzt {
 namespace {
@@ -20,24 +20,11 @@ constexpr unsigned kSecondChances = 2;
 
 constexpr std::size_t kLargestExplained = 1024;
 
-/// What an earlier run wrote into a folder of crashes is not more crashes.
-void drop_own_output(std::vector<Input>& inputs, const TriageOptions& options) {
-  const auto whole = [](const std::string& path) {
-    return (fs::absolute(path) / "").lexically_normal().string();
-  };
-  const std::string output = whole(options.output);
-  if (std::ranges::any_of(options.paths,
-                          [&](const std::string& path) { return whole(path).starts_with(output); }))
-    return;
-  const bool inside = std::ranges::any_of(
-      options.paths, [&](const std::string& path) { return output.starts_with(whole(path)); });
-  if (inside)
-    std::erase_if(inputs, [&](const Input& input) { return whole(input.path).starts_with(output); });
-}
-
 Tally tally_of(Findings merged) {
   Tally tally{.results = std::move(merged.results)};
-  for (Bug& bug : merged.bugs) std::ranges::move(bug.paths, std::back_inserter(tally.paths));
+  for (Bug& bug : merged.bugs) {
+    for (CallPath& path : bug.paths) tally.paths.add(std::move(path));
+  }
   return tally;
 }
 
@@ -48,11 +35,10 @@ class TriageRun {
 
   Findings find_bugs() {
     std::vector<std::string> paths = options_.paths;
-    expand_go_packages(paths, options_.run);
+    expand_go_packages(paths, options_.run.fuzz);
     std::vector<Input> inputs = gather_inputs(paths, true, options_.run, monitor_);
-    if (!options_.output.empty()) drop_own_output(inputs, options_);
-    if (inputs.empty())
-      throw Error(fmt::format("{}: no crashes or logs, so nothing ran", fmt::join(options_.paths, ", ")));
+    drop_own_output(inputs, paths, options_.output);
+    if (inputs.empty()) throw nothing_ran(options_.paths, "crashes or logs");
     keep_shard(inputs, options_.shard, options_.run.jobs);
 
     KeyDetail key = options_.run.signature().key;

@@ -1,3 +1,4 @@
+// fzt.toml.
 #include "fzt/workflow/run_options.h"
 
 #include <fmt/core.h>
@@ -42,7 +43,8 @@ void apply_setting(std::string_view name, const toml::node& value, RunOptions& o
     options.memory_limit =
         options.memory_limit.value_or(static_cast<std::uint64_t>(setting_number(value)) << 20);
   } else if (name == "layout") {
-    if (options.layout.empty()) options.layout = setting_text(value);
+    const Layout& layout = find_layout(setting_text(value));
+    if (options.layout.empty()) options.layout = layout.name;
   } else if (name == "types") {
     if (options.types.empty()) options.types = parse_types(setting_text(value));
   } else {
