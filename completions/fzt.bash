@@ -94,7 +94,7 @@ _fzt() {
       esac
       ;;
     convert)
-      options='--to -o --output -j --jobs --timeout --memory --fuzz --types --from --object --layout --verify --go-cache --portable-names -h --help --json -q --quiet -v --verbose'
+      options='--to -o --output -j --jobs --timeout --memory --fuzz --layout --types --from --object --verify --go-cache --portable-names -h --help --json -q --quiet -v --verbose'
       options+=' --'
       case $previous in
         --to) offer=(-W 'go-v1 raw libfuzzer afl ktest go-add') ;;
@@ -103,10 +103,10 @@ _fzt() {
         --timeout) offer=() ;;
         --memory) offer=() ;;
         --fuzz) offer=() ;;
+        --layout) offer=(-W 'plain oss-fuzz-v1 oss-fuzz-v2 fdp arbitrary arbitrary-vec auto') ;;
         --types) offer=() ;;
         --from) offer=(-W 'go-v1 raw libfuzzer afl ktest') ;;
         --object) offer=() ;;
-        --layout) offer=(-W 'plain oss-fuzz-v1 oss-fuzz-v2 fdp arbitrary arbitrary-vec auto') ;;
       esac
       ;;
     show)

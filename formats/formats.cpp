@@ -1,6 +1,6 @@
 #include "fzt/formats/formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
@@ -12,6 +12,8 @@
 
 namespace fzt {
 namespace {
+
+constexpr std::string_view kRawAlias = "libfuzzer";
 
 std::array<const Format*, 4> all_formats() {
   return {&go_v1_format(), &raw_format(), &afl_format(), &ktest_format()};
@@ -25,15 +27,21 @@ const std::vector<Engine>& all_engines() {
   return engines;
 }
 
-const Format& find_format(std::string_view name, std::string_view other_choices) {
-  if (name == "libfuzzer") return raw_format();
-  std::string choices;
+std::vector<std::string> format_names() {
+  std::vector<std::string> names;
+  for (const Format* format : all_formats()) {
+    names.emplace_back(format->name());
+    if (format == &raw_format()) names.emplace_back(kRawAlias);
+  }
+  return names;
+}
+
+const Format& find_format(std::string_view name) {
+  if (name == kRawAlias) return raw_format();
   for (const Format* format : all_formats()) {
     if (format->name() == name) return *format;
-    choices.append(format->name()) += ", ";
   }
-  throw Error(fmt::format("'{}' is not a format; the choices are {}libfuzzer{}{}", name, choices,
-                          other_choices.empty() ? "" : ", ", other_choices));
+  throw Error(fmt::format("'{}' is not a format; the choices are {}", name, fmt::join(format_names(), ", ")));
 }
 
 NameReading read_name(std::string_view path) {

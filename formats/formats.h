@@ -17,8 +17,10 @@ namespace fzt {
 
 /// Every engine whose files fzt knows.
 const std::vector<Engine>& all_engines();
-/// By name or alias. Throws Error, naming the choices and any `other_choices`.
-const Format& find_format(std::string_view name, std::string_view other_choices = {});
+/// The formats' names and aliases.
+std::vector<std::string> format_names();
+/// Throws Error, naming the choices.
+const Format& find_format(std::string_view name);
 
 /// What a file's name says, if an engine chose it.
 struct NameReading {

@@ -21,7 +21,7 @@ bool is_corpus_zip(const std::string& path) {
 }
 
 /// Looks at a few files, spread through the folder, to learn what kind of corpus it is.
-void survey_folder(Folder& folder) {
+void sample_folder(Folder& folder) {
   if (folder.files.size() < 2 || folder.files.front().neighbours != nullptr) return;
   const std::size_t samples = std::min<std::size_t>(folder.files.size(), 15);
   std::size_t raw = 0;
@@ -100,7 +100,7 @@ class Lister {
     for (const Engine& engine : all_engines()) {
       if (engine.sift != nullptr) engine.sift(folder, options_);
     }
-    survey_folder(folder);
+    sample_folder(folder);
     if (!named_.empty()) {
       folder.drop_files([&](std::string_view name) {
         return named_.contains(fmt::format("{}/{}", folder.real_path, name));

@@ -1,5 +1,5 @@
-#include "corpus_options.h"
 #include "fzt/output/corpora.h"
+#include "run_options.h"
 
 namespace fzt::cli {
 
@@ -17,9 +17,10 @@ void add_check(Program& program) {
                                           });
   command.add_option("PATH", options->paths, "Go corpus folders, or folders to search for them (default: .)");
   command.add_flag("--fix", options->fix, "Apply the fixes that lose nothing");
-  add_some_run_options(command, options->run, {"--jobs", "--fuzz", "--types"});
-  command.get_option("--types")->description(
-      "The target's arguments, such as '[]byte,int64' (default: ask the target)");
+  add_jobs_option(command, options->run);
+  add_fuzz_option(command, options->run);
+  add_types_option(command, options->run,
+                   "The target's arguments, such as '[]byte,int64' (default: ask the target)");
 }
 
 }  // namespace fzt::cli

@@ -1,6 +1,5 @@
-#include "corpus_options.h"
-#include "fzt/formats/layouts/layout.h"
 #include "fzt/output/corpora.h"
+#include "run_options.h"
 
 namespace fzt::cli {
 namespace {
@@ -36,24 +35,20 @@ void add_convert(Program& program) {
         return run_convert(program.console, *options);
       });
   command.add_option("PATH", options->paths, "Inputs, folders, zip files, or a Go package (default: stdin)");
+  std::vector<std::string> formats = format_names();
+  formats.emplace_back(kGoAddFormat);
   command.add_option("--to", options->to, "The format to write")
       ->type_name("FORMAT")
       ->required()
-      ->check(CLI::IsMember({"go-v1", "raw", "libfuzzer", "afl", "ktest", "go-add"}));
+      ->check(CLI::IsMember(formats));
   command
       .add_option("-o,--output", options->output,
                   "A folder, a zip file, or a file for one input (default: stdout)")
       ->type_name("PATH");
-  add_some_run_options(command, options->run,
-                       {"--jobs", "--timeout", "--memory", "--fuzz", "--types", "--from", "--object"});
-  std::vector<std::string> layouts;
-  for (const Layout& layout : all_layouts()) layouts.emplace_back(layout.name);
-  layouts.emplace_back(kAutoLayout);
-  command
-      .add_option("--layout", options->run.layout,
-                  "How typed arguments lie in a byte string; auto takes the one that fails")
-      ->type_name("NAME")
-      ->check(CLI::IsMember(layouts));
+  add_jobs_option(command, options->run);
+  add_limit_options(command, options->run);
+  add_fuzz_option(command, options->run);
+  add_input_options(command, options->run, AutoLayout::allowed);
   command.add_flag("--verify", options->verify, "Run what was written against the destination's target");
   add_go_cache_flag(command, options->go_cache);
   command.add_flag("--portable-names", options->portable_names,

@@ -1,5 +1,5 @@
-#include "corpus_options.h"
 #include "fzt/output/corpora.h"
+#include "run_options.h"
 
 namespace fzt::cli {
 
@@ -25,9 +25,10 @@ void add_migrate(Program& program) {
   command.add_flag("--skip-cache", options->skip_cache, "Leave Go's generated corpus alone");
   command.add_flag("--skip-lossy", options->skip_lossy,
                    "Leave entries that would lose a value, and migrate the rest");
-  add_some_run_options(command, options->run, {"--jobs", "--fuzz", "--types"});
-  command.get_option("--types")->description(
-      "The new arguments, such as '[]byte,int64' (default: ask the target)");
+  add_jobs_option(command, options->run);
+  add_fuzz_option(command, options->run);
+  add_types_option(command, options->run,
+                   "The new arguments, such as '[]byte,int64' (default: ask the target)");
 }
 
 }  // namespace fzt::cli

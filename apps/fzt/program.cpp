@@ -68,7 +68,7 @@ CLI::App& Program::add_command(const std::string& name, const std::string& summa
   command.add_flag("--json", console.json, "Print one JSON document");
   command.add_flag("-q,--quiet", console.quiet, "No notes or progress");
   command.add_flag("-v,--verbose", console.verbose, "Say more");
-  commands_[&command] = {examples, std::move(action)};
+  commands_[&command] = {examples, std::move(action), std::ssize(command.get_options())};
   return command;
 }
 
@@ -80,8 +80,9 @@ CommandHelp Program::help_for(const CLI::App& command) const {
   for (const CLI::Option* option : command.get_options()) {
     (option->nonpositional() ? help.options : help.arguments).push_back(option_help(*option));
   }
-  // The four that every command has were added first, and read best last.
-  std::rotate(help.options.begin(), help.options.begin() + 4, help.options.end());
+  // Those that every command has were added first, and read best last.
+  std::rotate(help.options.begin(), help.options.begin() + commands_.at(&command).common_options,
+              help.options.end());
   return help;
 }
 
@@ -147,11 +148,5 @@ ExitStatus Program::run(int argc, char** argv) {
 int run_program(int argc, char** argv) { return Program().run(argc, argv); }
 
 ProgramHelp program_help() { return Program().help(); }
-
-void add_jobs_option(CLI::App& command, unsigned& jobs) {
-  command.add_option("-j,--jobs", jobs, "Parallel jobs (default: the usable cores)")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1024).description(""));
-}
 
 }  // namespace fzt::cli

@@ -35,6 +35,7 @@ class Program {
   struct Command {
     std::vector<std::string> examples;
     std::function<ExitStatus()> action;
+    std::ptrdiff_t common_options = 0;
   };
 
   ExitStatus dispatch(std::vector<std::string> words);
@@ -43,8 +44,6 @@ class Program {
   CLI::App app_;
   std::map<const CLI::App*, Command> commands_;
 };
-
-void add_jobs_option(CLI::App& command, unsigned& jobs);
 
 // Each subcommand's file defines one of these, which Program's constructor calls.
 void add_minimize(Program& program);

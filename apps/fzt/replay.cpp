@@ -30,8 +30,7 @@ void add_replay(Program& program) {
   add_repeat_option(command, options->repeat);
   command.add_flag("--shared-process", options->shared_process,
                    "Run many inputs in one process, as the engine does");
-  command.add_option("--baseline", options->baseline, "Known bugs; only others give exit 1")
-      ->type_name("FILE");
+  add_baseline_option(command, options->baseline);
   command.add_option("--junit", options->junit, "Also write a JUnit report")->type_name("FILE");
   add_shard_option(command, options->shard);
   add_failure_options(command, options->run);

@@ -1,5 +1,6 @@
 #include <sys/stat.h>
 
+#include "fzt/formats/ktest/ktest.h"
 #include "fzt/formats/layouts/layout.h"
 #include "running_test.h"
 
@@ -83,6 +84,30 @@ TEST(Replay, AnOrdinaryExitStatusFailsOnlyOnRequest) {
   for (const char* flag : {"--exit-code=3", "--match=^bad key$"}) {
     EXPECT_EQ(by_input(fzt_json(Words{"replay", flag} + rest, 1)),
               (Named{{"complain", "fail"}, {"fine", "pass"}}));
+  }
+}
+
+TEST(Replay, ItsOwnCommandToReproduceKeepsWhatMadeTheInputFail) {
+  const TempFolder work;
+  const std::string entry = put(work / "entry", go_string_entry("complain"));
+  for (const char* flag : {"--exit-code=3", "--match=^bad key$"}) {
+    const json report = fzt_json(
+        {"replay", flag, "--timeout=1500ms", "--memory=900", entry, "--", target("awkward.c", Build::plain)},
+        1);
+    const std::string command = report["results"][0]["reproduce"];
+    EXPECT_THAT(command, testing::AllOf(HasSubstr("--timeout=1.5s"), HasSubstr("--memory=900")));
+    EXPECT_EQ(run_command({"bash", "-c", build_path(command)}).status, 1) << command;
+  }
+}
+
+TEST(Replay, ALoneKtestObjectIsPassedOnAsTheBytesItHolds) {
+  const TempFolder work;
+  const std::string test =
+      put(work / "test000001.ktest", encode_ktest({.objects = {{"data", "BUG and more"}}}));
+  for (const Words& options : {Words{}, Words{"--layout=fdp", "--types=uint8,string"}}) {
+    const Words command =
+        Words{"replay", test, "--match=^BUG and more$"} + options + Words{"--", "cat", "@@"};
+    EXPECT_EQ(by_input(fzt_json(command, 1))["test000001.ktest"], "fail");
   }
 }
 
@@ -172,6 +197,14 @@ TEST_F(GoReplay, GivesGosOwnCommand) {
   EXPECT_THAT(run_command({"bash", "-c", command}, options).out, HasSubstr("nil pointer"));
 }
 
+TEST_F(GoReplay, AnUnknownTargetIsAnErrorThatNamesTheOthers) {
+  for (const Words& command : {Words{"replay"}, {"triage"}, {"show"}, {"migrate"}}) {
+    const CommandResult result = fzt(command + Words{"gofaults", "--fuzz=FuzzNone"}, options);
+    EXPECT_EQ(result.status, 2) << command[0];
+    EXPECT_THAT(result.err, HasSubstr("FuzzFault")) << command[0];
+  }
+}
+
 TEST_F(GoReplay, RunsAroundStrayAndMistypedFilesAndIncludesSeeds) {
   put_all(corpus, {{"README.md", "notes"},
                    {"int", "go test fuzz v1\nint(1)\n"},
@@ -224,4 +257,5 @@ TEST_F(GoReplay, AGoCorpusRunsAgainstALibFuzzerBinary) {
 }
 
 }  // namespace
+
 }  // namespace fzt::test

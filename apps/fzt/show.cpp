@@ -1,5 +1,5 @@
-#include "corpus_options.h"
 #include "fzt/output/corpora.h"
+#include "run_options.h"
 
 namespace fzt::cli {
 
@@ -18,8 +18,9 @@ void add_show(Program& program) {
       });
   command.add_option("PATH", options->paths, "Inputs, folders, zip files, or a Go package (default: stdin)");
   add_go_cache_flag(command, options->go_cache);
-  add_some_run_options(command, options->run,
-                       {"--jobs", "--fuzz", "--layout", "--types", "--from", "--object"});
+  add_jobs_option(command, options->run);
+  add_fuzz_option(command, options->run);
+  add_input_options(command, options->run);
 }
 
 }  // namespace fzt::cli

@@ -41,8 +41,7 @@ void add_triage(Program& program) {
   command.add_flag("--minimize", options->minimize,
                    "Minimize and explain each bug's input (default DIR: fzt-triage)");
   add_duration_option(command, "--max-time", options->max_time, "Time limit for minimizing each bug");
-  command.add_option("--baseline", options->baseline, "Known bugs; only others give exit 1")
-      ->type_name("FILE");
+  add_baseline_option(command, options->baseline);
   command.add_flag("--update-baseline", options->update_baseline,
                    "Rewrite the baseline to list the bugs found, keeping notes");
   add_repeat_option(command, options->repeat);

@@ -13,7 +13,7 @@ enum class Completes { nothing, choices, files, folders };
 /// The name of an option's value says what it is.
 Completes completion_of(const OptionHelp& option) {
   if (!option.choices.empty()) return Completes::choices;
-  if (option.value == "DIR" || option.value == "FOLDER") return Completes::folders;
+  if (option.value == "DIR") return Completes::folders;
   return option.value == "FILE" || option.value == "PATH" ? Completes::files : Completes::nothing;
 }
 

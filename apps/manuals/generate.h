@@ -17,7 +17,7 @@ std::string fish_completion(const ProgramHelp& program);
 /// What a manual says beyond --help. Paragraphs are separated by newlines.
 struct Description {
   std::string text;
-  /// What exit statuses 0 and 1 mean; `bad_news` is empty if the command never has any.
+  /// What exit statuses 0 and 1 mean.
   std::string success;
   std::string bad_news;
 };

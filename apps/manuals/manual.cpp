@@ -65,7 +65,7 @@ std::string manual_options(std::string_view title, const std::vector<OptionHelp>
 std::string manual_closing(const Description& description, const std::vector<std::string>& examples,
                            const std::vector<std::string>& see_also) {
   std::string out = ".SH EXIT STATUS\n" + manual_item("0", description.success);
-  if (!description.bad_news.empty()) out += manual_item("1", description.bad_news);
+  out += manual_item("1", description.bad_news);
   out += manual_item("2", "fzt could not do the job; one line on stderr says why") +
          manual_item("130", "Interrupted");
   out += ".SH EXAMPLES\n.EX\n";

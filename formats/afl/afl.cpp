@@ -101,14 +101,13 @@ void sift_afl_folder(Folder& folder, const ListOptions& options) {
   const bool has_queue = folder.has_subfolder("queue");
   const bool has_stats = folder.has_file("fuzzer_stats") || folder.has_file("fuzzer_setup");
   if ((has_findings || has_queue) && (has_stats || (has_findings && has_queue))) {
-    constexpr std::string_view reason = "not in AFL's queue, crashes or hangs";
     folder.drop_files(is_afl_bookkeeping);
-    folder.drop_files([](std::string_view) { return true; }, reason);
     folder.drop_subfolders([&](std::string_view name) {
       return name == "_resume" || (name == "queue" && options.findings_only);
     });
-    folder.drop_subfolders([](std::string_view name) { return name != "queue" && !is_findings_folder(name); },
-                           reason);
+    folder.keep_only_subfolders(
+        [](std::string_view name) { return name == "queue" || is_findings_folder(name); },
+        "not in AFL's queue, crashes or hangs");
   } else if (folder.has_file("README.txt")) {
     const auto afl_named = [](const Input& file) { return afl_id(base_name(file.path)).has_value(); };
     if (is_findings_folder(base_name(folder.real_path)) || std::ranges::any_of(folder.files, afl_named)) {

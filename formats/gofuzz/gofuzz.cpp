@@ -27,13 +27,11 @@ void sift_gofuzz_folder(Folder& folder, const ListOptions& options) {
       !(folder.has_subfolder("suppressions") || folder.has_subfolder("corpus"))) {
     return;
   }
-  constexpr std::string_view reason = "not in go-fuzz's corpus or crashers";
-  folder.drop_files([](std::string_view) { return true; }, reason);
   folder.drop_subfolders([&](std::string_view name) {
     return name == "suppressions" || (name == "corpus" && options.findings_only);
   });
-  folder.drop_subfolders([](std::string_view name) { return name != "corpus" && name != "crashers"; },
-                         reason);
+  folder.keep_only_subfolders([](std::string_view name) { return name == "corpus" || name == "crashers"; },
+                              "not in go-fuzz's corpus or crashers");
 }
 
 }  // namespace

@@ -25,6 +25,7 @@ struct KTest {
   bool operator==(const KTest&) const = default;
 };
 
+bool starts_like_ktest(ByteView head);
 /// Reads versions 1 to 3. Throws Error, naming `name` and the offset.
 KTest decode_ktest(ByteView bytes, std::string_view name);
 /// Writes version 3.

@@ -19,19 +19,13 @@ std::size_t length_field_size(std::size_t total) { return total <= 0x100 ? 1 : t
 /// Only as many of them count as the largest possible length needs.
 std::size_t significant_bytes(std::size_t largest) { return (std::bit_width(largest) + 7) / 8; }
 
-ByteView valid_utf8_prefix(ByteView bytes) {
-  std::size_t size = 0;
-  while (const std::size_t length = first_rune(bytes.substr(size)).length) size += length;
-  return bytes.substr(0, size);
-}
-
 template <RustBytes kind>
 Bytes write_arbitrary(const Values& values) {
   Bytes front;
   // For each sequence that needs a length: where it starts in `front`, and its size.
   std::vector<std::pair<std::size_t, std::size_t>> measured;
   for (const Value& value : values) {
-    if (value.type == Type::string && valid_utf8_prefix(value.data).size() != value.data.size()) {
+    if (value.type == Type::string && !is_utf8(value.data)) {
       throw Unrepresentable(fmt::format("argument {} is not valid UTF-8, which a Rust string must be",
                                         &value - values.data() + 1));
     }

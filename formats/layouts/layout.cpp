@@ -1,6 +1,6 @@
 #include "fzt/formats/layouts/layout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fzt/corpus/limits.h"
 #include "fzt/formats/go/go_v1.h"
@@ -9,16 +9,11 @@
 namespace fzt {
 namespace {
 
-std::string joined_names(std::span<const Layout> layouts) {
-  std::string names;
-  for (const Layout& layout : layouts) names.append(names.empty() ? "" : ", ").append(layout.name);
-  return names;
-}
-
 void require_one_sequence(const Types& types) {
   if (is_one_sequence(types)) return;
+  const std::vector<std::string> names = layout_names();
   throw Unrepresentable(fmt::format("the arguments ({}) are not one string or []byte; choose a --layout: {}",
-                                    format_types(types), joined_names(all_layouts().subspan(1))));
+                                    format_types(types), fmt::join(names.begin() + 1, names.end(), ", ")));
 }
 
 Bytes write_plain(const Values& values) {
@@ -54,12 +49,17 @@ std::span<const Layout> all_layouts() {
 
 const Layout& plain_layout() { return all_layouts().front(); }
 
-std::string layout_names() { return joined_names(all_layouts()); }
+std::vector<std::string> layout_names() {
+  std::vector<std::string> names;
+  for (const Layout& layout : all_layouts()) names.emplace_back(layout.name);
+  return names;
+}
 
 const Layout& find_layout(std::string_view name) {
   const auto found = std::ranges::find(all_layouts(), name, &Layout::name);
   if (found == all_layouts().end()) {
-    throw Error(fmt::format("'{}' is not a layout; the choices are {}", name, layout_names()));
+    throw Error(
+        fmt::format("'{}' is not a layout; the choices are {}", name, fmt::join(layout_names(), ", ")));
   }
   return *found;
 }

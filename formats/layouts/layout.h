@@ -21,8 +21,7 @@ std::span<const Layout> all_layouts();
 const Layout& plain_layout();
 /// Throws Error, naming the choices.
 const Layout& find_layout(std::string_view name);
-/// "plain, oss-fuzz-v1, ...", for help and messages.
-std::string layout_names();
+std::vector<std::string> layout_names();
 
 /// Bytes that unpack to exactly `values`, which is checked. Throws Unrepresentable.
 Bytes pack(const Layout& layout, const Values& values);

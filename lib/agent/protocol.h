@@ -65,6 +65,22 @@ constexpr std::uint32_t feature_of(std::size_t edge, std::uint8_t hits) {
   return edge << kClassBits | level;
 }
 
+struct FatalSignal {
+  int number;
+  std::string_view name;
+};
+inline constexpr FatalSignal kFatalSignals[] = {{SIGSEGV, "SEGV"}, {SIGBUS, "BUS"},   {SIGFPE, "FPE"},
+                                                {SIGILL, "ILL"},   {SIGABRT, "ABRT"}, {SIGTRAP, "TRAP"},
+                                                {SIGSYS, "SYS"}};
+
+/// Empty for a signal that is not a crash.
+constexpr std::string_view fatal_signal_name(int number) {
+  for (const FatalSignal& fatal : kFatalSignals) {
+    if (fatal.number == number) return fatal.name;
+  }
+  return {};
+}
+
 /// The kernel reports a non-canonical address as 0, which must not read as a null pointer.
 inline std::uint64_t fault_address(const siginfo_t& info) {
   return info.si_code == SI_KERNEL || info.si_code <= 0 ? ~0UL

@@ -16,14 +16,6 @@ namespace {
 using namespace std::string_view_literals;
 using Handler = void (*)(int, siginfo_t*, void*);
 
-struct FatalSignal {
-  int number;
-  std::string_view name;
-};
-constexpr FatalSignal kFatalSignals[] = {{SIGSEGV, "SEGV"}, {SIGBUS, "BUS"},   {SIGFPE, "FPE"},
-                                         {SIGILL, "ILL"},   {SIGABRT, "ABRT"}, {SIGTRAP, "TRAP"},
-                                         {SIGSYS, "SYS"}};
-
 /// Sanitizers install their handlers before this is set, and the program its own after.
 bool watching = false;
 struct sigaction own_handlers[NSIG];
@@ -61,9 +53,7 @@ void capture_fault(int number, const siginfo_t* info, ucontext_t* context) {
   const greg_t sp = registers[REG_RSP];
   fault.signal = number;
   fault.address = fault_address(*info);
-  for (const FatalSignal& fatal : kFatalSignals) {
-    if (fatal.number == number) fault.kind = fatal.name;
-  }
+  fault.kind = fatal_signal_name(number);
   if (number == SIGSEGV && near_stack_pointer(fault.address, sp)) fault.kind = "stack-overflow"sv;
   // After a call through a bad pointer there is no frame to unwind, but the caller's is intact.
   if (number == SIGSEGV && fault.address == static_cast<std::uintptr_t>(pc)) {

@@ -22,6 +22,14 @@ inline DecodedRune first_rune(ByteView bytes) {
   return {static_cast<char32_t>(value), static_cast<std::size_t>(length)};
 }
 
+inline ByteView valid_utf8_prefix(ByteView bytes) {
+  std::size_t size = 0;
+  while (const std::size_t length = first_rune(bytes.substr(size)).length) size += length;
+  return bytes.substr(0, size);
+}
+
+inline bool is_utf8(ByteView bytes) { return valid_utf8_prefix(bytes).size() == bytes.size(); }
+
 inline bool is_scalar_value(std::uint64_t number) {
   return number <= 0x10ffff && utf8proc_codepoint_valid(static_cast<utf8proc_int32_t>(number));
 }

@@ -48,6 +48,11 @@ bool is_readme(std::string_view name) { return name.substr(0, name.find('.')) ==
 
 std::string as_folder(std::string_view path) { return std::string(path) + (path.ends_with('/') ? "" : "/"); }
 
+void Folder::keep_only_subfolders(const NameTest& matches, std::string_view reason) {
+  drop_files([](std::string_view) { return true; }, reason);
+  drop_subfolders(std::not_fn(matches), reason);
+}
+
 Folder read_folder(const std::string& path) {
   const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(path.c_str()), closedir);
   if (!stream) throw_errno(path);

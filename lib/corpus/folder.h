@@ -27,6 +27,8 @@ struct Folder {
   /// Removes the matches. With a `reason`, they are added to `skipped`.
   void drop_files(const NameTest& matches, std::string_view reason = {});
   void drop_subfolders(const NameTest& matches, std::string_view reason = {});
+  /// Moves every file, and every other subfolder, to `skipped`.
+  void keep_only_subfolders(const NameTest& matches, std::string_view reason);
 };
 
 /// Follows symlinks. What is neither a file nor a folder goes to `skipped`. Throws Error.

@@ -5,9 +5,11 @@
 
 #include "fzt/agent/protocol.h"
 #include "fzt/agent/raw.h"
+#include "fzt/exec/channel_internal.h"
 #include "fzt/exec/process_internal.h"
 #include "fzt/exec/procfs_internal.h"
 #include "fzt/exec/runners_internal.h"
+#include "fzt/exec/verdict_internal.h"
 #include "fzt/symbolize/elf.h"
 
 namespace fzt {
@@ -77,7 +79,7 @@ class ForkServer : public Runner {
     if (reply.stage == agent::Shared::idle)
       throw RunnerUnfit("a forked child ended before it took its input");
     if (execution.end == Execution::End::finished && at_harness_ && reply.stage == agent::Shared::running &&
-        target_.driver != Driver::none && execution.code != kSanitizerExitCode) {
+        target_.driver != Driver::none && execution.code != agent::kSanitizerExitCode) {
       execution.end = Execution::End::left_harness;
     }
     if (options_.coverage) {

@@ -9,6 +9,7 @@
 #include "fzt/exec/go_package.h"
 #include "fzt/exec/process_internal.h"
 #include "fzt/exec/runners_internal.h"
+#include "fzt/exec/verdict_internal.h"
 
 namespace fzt {
 namespace {

@@ -8,10 +8,12 @@
 
 #include "fzt/agent/protocol.h"
 #include "fzt/agent/raw.h"
+#include "fzt/exec/channel_internal.h"
 #include "fzt/exec/go_internal.h"
 #include "fzt/exec/process_internal.h"
 #include "fzt/exec/procfs_internal.h"
 #include "fzt/exec/runners_internal.h"
+#include "fzt/exec/verdict_internal.h"
 
 namespace fzt {
 namespace {

@@ -4,14 +4,10 @@
 #include <vector>
 
 #include "fzt/agent/protocol.h"
-#include "fzt/base/descriptor.h"
-#include "fzt/base/duration.h"
-#include "fzt/base/file.h"
+#include "fzt/exec/input_file_internal.h"
 #include "fzt/exec/runner.h"
 
 namespace fzt {
-
-using agent::kSanitizerExitCode;
 
 /// Everything needed to start a target.
 struct Launch {
@@ -26,26 +22,6 @@ struct Launch {
   std::vector<int> descriptors;
 };
 
-/// The target's private copy of an input, in a private folder. It can tell whether it was read.
-class InputFile {
- public:
-  explicit InputFile(const std::string& suffix);
-
-  const TempFolder& folder() const { return folder_; }
-  const std::string& path() const { return path_; }
-
-  /// Makes a new file, whatever the target did to the last.
-  void write(ByteView input);
-  bool was_read() const;
-  /// How long ago that first happened, to a few milliseconds; 0 if it has not.
-  Duration time_since_read() const;
-
- private:
-  TempFolder folder_;
-  std::string path_;
-  Descriptor file_;
-};
-
 /// The path of the agent or the keeper.
 std::string runtime_file(std::string_view name);
 
@@ -56,14 +32,5 @@ Launch native_launch(const Target& target, const InputFile& input, const RunnerO
 
 /// The largest single allocation that the target's engine would allow; 0 for any.
 std::uint64_t malloc_limit_of(const Target& target, const RunnerOptions& options);
-
-/// Fills in `end` and `code` from a wait status.
-void set_end(Execution& execution, int wait_status);
-
-/// Judges a run of the target's own command, whose `output` and end are set: was the input read, and did
-/// the engine's driver see the harness return?
-void check_command_run(Execution& execution, const Target& target, const InputFile& input);
-/// Why the target's own command cannot run this input; empty if it can.
-std::string_view refusal_of(const Target& target, ByteView input);
 
 }  // namespace fzt

@@ -2,12 +2,12 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 
 #include "fzt/agent/protocol.h"
 #include "fzt/agent/raw.h"
+#include "fzt/exec/channel_internal.h"
 #include "fzt/exec/process_internal.h"
 #include "fzt/exec/procfs_internal.h"
 #include "fzt/exec/tracer_internal.h"
@@ -60,29 +60,6 @@ pid_t spawn_keeper(const Launch& launch, const std::vector<int>& descriptors) {
 }
 
 }  // namespace
-
-SocketPair::SocketPair(int type) {
-  int ends[2];
-  if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends) != 0) throw_errno("cannot start the target");
-  ours = Descriptor(ends[0]);
-  theirs = Descriptor(ends[1]);
-}
-
-Descriptor memory_file(std::uint64_t size) {
-  Descriptor file(memfd_create("fzt-input", MFD_CLOEXEC));
-  if (!file || ftruncate(file.get(), static_cast<off_t>(size)) != 0)
-    throw_errno("cannot share memory with the target");
-  return file;
-}
-
-void write_at(const Descriptor& file, ByteView bytes, std::uint64_t offset) {
-  while (!bytes.empty()) {
-    const ssize_t put = pwrite(file.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (put < 0) throw_errno("cannot share memory with the target");
-    bytes.remove_prefix(put);
-    offset += put;
-  }
-}
 
 Process::Process(const Launch& launch, const RunnerOptions& options)
     : name_(launch.argv[0]), monitor_(options.monitor), memory_limit_(options.memory_limit) {

@@ -11,17 +11,6 @@ namespace fzt {
 /// How long a target may take to reach its first input.
 inline constexpr Duration kStartUpLimit = std::chrono::seconds(60);
 
-/// Two connected sockets of `type`.
-struct SocketPair {
-  explicit SocketPair(int type);
-  Descriptor ours;
-  Descriptor theirs;
-};
-
-/// A memory file of `size` bytes.
-Descriptor memory_file(std::uint64_t size);
-void write_at(const Descriptor& file, ByteView bytes, std::uint64_t offset);
-
 /// A target, run under a keeper that ends all of its descendants when it ends, when this object is
 /// destroyed, or when fzt is killed.
 class Process {

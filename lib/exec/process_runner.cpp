@@ -4,6 +4,7 @@
 #include "fzt/exec/process_internal.h"
 #include "fzt/exec/procfs_internal.h"
 #include "fzt/exec/runners_internal.h"
+#include "fzt/exec/verdict_internal.h"
 
 namespace fzt {
 namespace {

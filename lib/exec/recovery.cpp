@@ -6,6 +6,7 @@
 #include "fzt/exec/process_internal.h"
 #include "fzt/exec/runners_internal.h"
 #include "fzt/exec/tracer_internal.h"
+#include "fzt/exec/verdict_internal.h"
 
 namespace fzt {
 namespace {
@@ -34,9 +35,10 @@ class RecoveringRunner : public Runner {
   }
 
   bool lacks_report(const Execution& run) const {
-    const bool failed = may_have_faulted(run) ||
-                        (run.end == End::finished && run.code == kSanitizerExitCode && target_.sanitized) ||
-                        (run.end == End::left_harness && (kind_ != RunnerKind::harness || run.code == 77));
+    const bool failed =
+        may_have_faulted(run) ||
+        (run.end == End::finished && run.code == agent::kSanitizerExitCode && target_.sanitized) ||
+        (run.end == End::left_harness && (kind_ != RunnerKind::harness || run.code == 77));
     return failed && target_.delivery != Delivery::harness_only && !contains(run.output, agent::kFrameMark);
   }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fzt/output/corpora.h"
-#include "fzt/output/json_internal.h"
+#include "fzt/workflow/json_internal.h"
 
 namespace fzt {
 
@@ -36,14 +36,12 @@ std::string render_text(const CorpusCheck& check, const Style& style) {
 }
 
 std::string render_json(const CorpusCheck& check) {
-  Json document = {
-      {"schema", 1}, {"report", "fzt check"}, {"corpora", Json::array()}, {"problems", Json::array()}};
+  Json document = {{"corpora", Json::array()}, {"problems", Json::array()}};
   for (const CheckedCorpus& corpus : check.corpora) {
-    document["corpora"].push_back(
-        {{"path", corpus.folder},
-         {"files", corpus.files},
-         {"types", corpus.types.empty() ? Json() : Json(format_types(corpus.types))},
-         {"types_inferred", corpus.types_inferred}});
+    document["corpora"].push_back({{"path", corpus.folder},
+                                   {"files", corpus.files},
+                                   {"types", text_or_null(format_types(corpus.types))},
+                                   {"types_inferred", corpus.types_inferred}});
   }
   for (const CorpusProblem& problem : check.problems) {
     document["problems"].push_back({{"path", problem.path},
@@ -54,7 +52,7 @@ std::string render_json(const CorpusCheck& check) {
                                     {"fixable", problem.fixable},
                                     {"fixed", problem.fixed}});
   }
-  return json_text(document);
+  return json_report("check", std::move(document));
 }
 
 }  // namespace fzt

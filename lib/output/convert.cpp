@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "fzt/output/corpora.h"
-#include "fzt/output/json_internal.h"
 #include "fzt/output/replay.h"
+#include "fzt/workflow/json_internal.h"
 
 namespace fzt {
 
@@ -34,8 +34,6 @@ std::string render_text(const Conversion& conversion, const Style& style) {
 std::string render_json(const Conversion& conversion) {
   constexpr std::string_view statuses[] = {"written", "duplicate", "present", "refused", "failed"};
   Json document = {
-      {"schema", 1},
-      {"report", "fzt convert"},
       {"format", conversion.format},
       {"output", conversion.output},
       {"complete", conversion.complete},
@@ -49,7 +47,7 @@ std::string render_json(const Conversion& conversion) {
                       {record.converted() ? "output" : "error", record.output}});
     if (!record.layout.empty()) inputs.back()["layout"] = record.layout;
   }
-  return json_text(document);
+  return json_report("convert", std::move(document));
 }
 
 }  // namespace fzt

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "fzt/output/json_internal.h"
 #include "fzt/output/triage.h"
+#include "fzt/workflow/json_internal.h"
 
 namespace fzt {
 
@@ -31,7 +31,6 @@ std::string render_text(const Distilled& result, const Style& style) {
 
 std::string render_json(const Distilled& result) {
   Json document = {
-      {"schema", 1},
       {"output", result.output},
       {"inputs", result.inputs},
       {"input_bytes", result.input_bytes},
@@ -47,7 +46,7 @@ std::string render_json(const Distilled& result) {
   for (const InputResult& input : result.set_aside.results) {
     document["set_aside"].push_back({{"input", input.input},
                                      {"outcome", outcome_name(input.outcome)},
-                                     {"bug", input.bug.empty() ? Json() : Json(input.bug)},
+                                     {"bug", text_or_null(input.bug)},
                                      {"cause", input.cause}});
   }
   Json& growth = document["growth"];
@@ -57,7 +56,7 @@ std::string render_json(const Distilled& result) {
     if (!result.growth.points.empty())
       growth["seconds_to"][std::to_string(percent)] = in_seconds(result.growth.time_to(percent));
   }
-  return json_text(document);
+  return json_report("distill", std::move(document));
 }
 
 }  // namespace fzt

@@ -5,8 +5,8 @@
 #include "fzt/base/hash.h"
 #include "fzt/formats/go/go_v1.h"
 #include "fzt/output/conditions_internal.h"
-#include "fzt/output/json_internal.h"
 #include "fzt/output/one_bug_internal.h"
+#include "fzt/workflow/json_internal.h"
 
 namespace fzt {
 namespace {
@@ -105,9 +105,12 @@ std::string render_text(const Explained& result, const Style& style) {
 }
 
 std::string render_json(const Explained& result) {
-  Json document = {{"schema", 1},    {"input", result.input},  {"runs", result.runs},
-                   {"bug", nullptr}, {"spans", Json::array()}, {"arguments", Json::array()}};
-  if (!result.bug) return json_text(document);
+  Json document = {{"input", result.input},
+                   {"runs", result.runs},
+                   {"bug", nullptr},
+                   {"spans", Json::array()},
+                   {"arguments", Json::array()}};
+  if (!result.bug) return json_report("explain", std::move(document));
   document.update({{"bug", result.bug->signature.id},
                    {"kind", result.bug->signature.kind},
                    {"flaky", result.flaky},
@@ -131,7 +134,7 @@ std::string render_json(const Explained& result) {
     }
     document["arguments"].push_back(std::move(entry));
   }
-  return json_text(document);
+  return json_report("explain", std::move(document));
 }
 
 }  // namespace fzt

@@ -29,24 +29,6 @@ const std::string& reproduce_command(const Bug& bug);
 /// Lines that say what triggers a minimized bug; empty if it was not explained.
 std::string trigger_text(const Bug& bug);
 
-struct TitledStack {
-  std::string_view title;
-  const Stack* frames;
-};
-/// The report's stacks that are not empty.
-std::vector<TitledStack> stacks_of(const CrashReport& report);
-struct ShownFrame {
-  std::size_t index;
-  /// How many frames after it are left out, as further turns of a recursion.
-  std::size_t repeats = 0;
-};
-/// The frames worth reading: a long recursion once, and not fzt's own frames that called the target.
-std::vector<ShownFrame> shown_frames(const Stack& stack);
-/// "... and 240 frames that repeat these".
-std::string repeat_words(const ShownFrame& frame);
-/// Why frame `index` of `stack` made the path's id or was skipped; empty for mere callers and other stacks.
-std::string_view trail_of(const CallPath& path, const Stack& stack, std::size_t index);
-
 struct InputList {
   Outcome outcome;
   /// "3 inputs passed".
@@ -60,10 +42,9 @@ struct InputList {
 std::vector<InputList> other_inputs(const Findings& findings, std::size_t limit);
 /// "failed 2 of 5 runs".
 std::string failure_rate(const InputResult& result);
-
-/// Source code and Go's stacks are indented with tabs, which printable() would escape.
-std::string without_tabs(std::string_view line);
-/// Printable, and safe between tags and in a quoted attribute of HTML or XML.
-std::string xml_text(std::string_view text);
+/// The cause, after the failure rate if the input is flaky.
+std::string replay_cause(const InputResult& result);
+/// "at PLACE, bug ID", with the bug's status if there is a baseline.
+std::string replayed_bug_words(const Bug& bug, const Findings& findings);
 
 }  // namespace fzt

@@ -4,7 +4,7 @@
 
 #include "fzt/formats/go/go_v1.h"
 #include "fzt/output/corpora.h"
-#include "fzt/output/json_internal.h"
+#include "fzt/workflow/json_internal.h"
 
 namespace fzt {
 namespace {
@@ -80,14 +80,12 @@ std::string render_json(const Migration& migration) {
                      {"map", std::move(map)},
                      {"dropped", dropped_arguments(step)}});
   }
-  return json_text({{"schema", 1},
-                    {"report", "fzt migrate"},
-                    {"state", states[static_cast<int>(migration.state)]},
-                    {"folders", migration.folders},
-                    {"types", format_types(migration.types)},
-                    {"steps", std::move(steps)},
-                    {"up_to_date", migration.up_to_date},
-                    {"lossy", migration.lossy}});
+  return json_report("migrate", {{"state", states[static_cast<int>(migration.state)]},
+                                 {"folders", migration.folders},
+                                 {"types", format_types(migration.types)},
+                                 {"steps", std::move(steps)},
+                                 {"up_to_date", migration.up_to_date},
+                                 {"lossy", migration.lossy}});
 }
 
 }  // namespace fzt

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "fzt/formats/go/quote.h"
-#include "fzt/output/json_internal.h"
 #include "fzt/output/one_bug_internal.h"
 #include "fzt/output/values.h"
+#include "fzt/workflow/json_internal.h"
 
 namespace fzt {
 namespace {
@@ -60,11 +60,9 @@ std::string render_text(const Minimized& result, const Style& style) {
 }
 
 std::string render_json(const Minimized& result) {
-  Json document = {{"schema", 1},       {"input", result.input},
-                   {"output", nullptr}, {"original_size", result.original_size},
-                   {"size", nullptr},   {"runs", result.runs},
-                   {"bug", nullptr}};
-  if (!result.bug) return json_text(document);
+  Json document = {{"input", result.input}, {"output", nullptr},   {"original_size", result.original_size},
+                   {"size", nullptr},       {"runs", result.runs}, {"bug", nullptr}};
+  if (!result.bug) return json_report("minimize", std::move(document));
   document.update({{"output", result.output},
                    {"size", result.size},
                    {"bug", result.bug->signature.id},
@@ -87,7 +85,7 @@ std::string render_json(const Minimized& result) {
     document["passes"].push_back(
         {{"name", pass.name}, {"runs", pass.runs}, {"bytes_saved", pass.bytes_saved}});
   }
-  return json_text(document);
+  return json_report("minimize", std::move(document));
 }
 
 }  // namespace fzt

@@ -3,8 +3,8 @@
 #include "fzt/base/hash.h"
 #include "fzt/formats/go/go_v1.h"
 #include "fzt/output/corpora.h"
-#include "fzt/output/json_internal.h"
 #include "fzt/output/values.h"
+#include "fzt/workflow/json_internal.h"
 
 namespace fzt {
 namespace {
@@ -80,16 +80,14 @@ Json shown_entry_json(const ShownEntry& entry) {
     values.push_back(std::move(item));
   }
   return {{"path", entry.path},      {"size", entry.size},
-          {"format", entry.format},  {"engine", entry.engine.empty() ? Json() : Json(entry.engine)},
+          {"format", entry.format},  {"engine", text_or_null(entry.engine)},
           {"name", std::move(name)}, {"values", std::move(values)}};
 }
 
 Json corpus_summary_json(const CorpusSummary& corpus) {
   Json signatures = Json::array();
   for (const auto& [kind, count] : corpus.signatures) {
-    signatures.push_back({{"format", kind.first},
-                          {"types", kind.second.empty() ? Json() : Json(kind.second)},
-                          {"inputs", count}});
+    signatures.push_back({{"format", kind.first}, {"types", text_or_null(kind.second)}, {"inputs", count}});
   }
   Json skipped = Json::array();
   for (const Skipped& file : corpus.skipped)
@@ -119,12 +117,11 @@ std::string render_text(const Shown& shown, const Style& style) {
 }
 
 std::string render_json(const Shown& shown) {
-  Json document = {
-      {"schema", 1}, {"report", "fzt show"}, {"entries", Json::array()}, {"corpora", Json::array()}};
+  Json document = {{"entries", Json::array()}, {"corpora", Json::array()}};
   for (const ShownEntry& entry : shown.entries) document["entries"].push_back(shown_entry_json(entry));
   for (const CorpusSummary& corpus : shown.corpora)
     document["corpora"].push_back(corpus_summary_json(corpus));
-  return json_text(document);
+  return json_report("show", std::move(document));
 }
 
 }  // namespace fzt

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include "fzt/base/file.h"
+#include "fzt/output/escape_internal.h"
 #include "fzt/output/findings_words_internal.h"
+#include "fzt/output/stacks_internal.h"
 #include "fzt/output/triage.h"
 #include "fzt/workflow/saved_report.h"
 

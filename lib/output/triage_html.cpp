@@ -5,8 +5,10 @@
 
 #include "fzt/base/version.h"
 #include "fzt/formats/go/go_v1.h"
+#include "fzt/output/escape_internal.h"
 #include "fzt/output/findings_words_internal.h"
 #include "fzt/output/html_assets_internal.h"
+#include "fzt/output/stacks_internal.h"
 #include "fzt/output/triage.h"
 #include "fzt/output/values.h"
 

@@ -6,8 +6,8 @@
 #include "fzt/base/file.h"
 #include "fzt/base/version.h"
 #include "fzt/output/findings_words_internal.h"
-#include "fzt/output/json_internal.h"
 #include "fzt/output/triage.h"
+#include "fzt/workflow/json_internal.h"
 
 namespace fzt {
 namespace {
@@ -163,7 +163,8 @@ std::string render_sarif(const Findings& findings, Sources& sources) {
                     {"results", results}};
   return json_text({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                     {"version", "2.1.0"},
-                    {"runs", Json::array({run})}});
+                    {"runs", Json::array({run})}}) +
+         '\n';
 }
 
 }  // namespace fzt

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "fzt/output/findings_words_internal.h"
+#include "fzt/output/stacks_internal.h"
 #include "fzt/output/triage.h"
 
 namespace fzt {

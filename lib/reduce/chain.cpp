@@ -11,9 +11,7 @@ namespace {
 /// Guesses are compared on the same first bytes of their region; the best are then followed further.
 constexpr std::size_t kBytesToJudge = 2048;
 constexpr std::size_t kRecordsToJudge = 256;
-constexpr std::size_t kRecordsToFollow = 1 << 15;
 constexpr std::size_t kChainsToKeep = 12;
-constexpr Evidence kLeastEvidence = bits(-10);
 
 /// The cost of supposing that records start `header` bytes into their region.
 Evidence cost_of_header(std::size_t header) {
@@ -263,38 +261,6 @@ class ChainFinder {
   std::map<std::tuple<std::size_t, std::size_t, std::size_t, std::size_t>, Lead> leads_;
 };
 
-/// Lengths with their payloads, among bytes that are not understood. `after` follows a length in digits.
-Chain scattered_chain(const Noise& noise, Span region, Notation notation, ByteView after) {
-  const ByteView bytes = noise.bytes();
-  Chain chain{{notation, 0, static_cast<std::int8_t>(after.size())}, {}, bits(-12), true};
-  for (std::size_t at = region.begin; at < region.end && chain.records.size() < kRecordsToFollow;) {
-    std::optional<Record> record = read_record(bytes, {at, region.end}, chain.framing);
-    const Evidence evidence = record ? noise.of_number(record->length) : 0;
-    if (!record || !record->body.of(bytes).starts_with(after) ||
-        (after.empty() && (evidence < bits(3) || record->length.value == 0))) {
-      ++at;
-      continue;
-    }
-    if (!chain.records.empty()) chain.records.back().whole.end = at;
-    chain.records.push_back(*record);
-    chain.evidence += after.empty() ? evidence / 4 : bits(3);
-    at = record->whole.end;
-  }
-  return chain;
-}
-
-void add_scattered_chains(const Noise& noise, Span region, std::vector<Chain>& chains) {
-  region.end = std::min(region.end, region.begin + (1 << 20));
-  const auto add = [&](Notation notation, ByteView after) {
-    Chain chain = scattered_chain(noise, region, notation, after);
-    if (chain.records.size() >= 3 && chain.evidence >= kLeastEvidence) chains.push_back(std::move(chain));
-  };
-  for (const Notation notation : kNotations) {
-    if (notation.width == 2 || notation.width == 4) add(notation, "");
-  }
-  for (const ByteView after : {":", ":\"", "\r\n"}) add({Notation::decimal}, after);
-}
-
 /// A fixed trailer passes for the start of the next record's tag, and so the chain stops just short of its
 /// region's end. Returns the framing that puts it right.
 std::optional<Framing> with_trailer(ByteView bytes, Span region, const Chain& chain) {
@@ -323,7 +289,6 @@ std::vector<Chain> find_chains(const Noise& noise, Span region, const std::vecto
     }
   }
   // Shapes can only be learned from many records, and text has none.
-
   if (region.size() >= 32 && !text && !finder.convinced(bits(thorough ? 100 : 40))) {
     finder.learn_shapes({.notation = {Notation::varint}, .lead = 1, .shape_bits = 0x07}, bits(2));
     for (const Notation notation : kNotations) {

@@ -6,6 +6,10 @@
 
 namespace fzt::reducer {
 
+/// The most records in a chain, and the least evidence for one.
+inline constexpr std::size_t kRecordsToFollow = 1 << 15;
+inline constexpr Evidence kLeastEvidence = bits(-10);
+
 /// Records of one framing, back to back.
 struct Chain {
   Framing framing;
@@ -24,6 +28,9 @@ enum class Effort : std::uint8_t { quick, thorough };
 /// Only the start of the region is searched, so the time hardly depends on its size.
 std::vector<Chain> find_chains(const Noise& noise, Span region, const std::vector<Framing>& known,
                                Effort effort);
+
+/// Part of a thorough search: lengths with their payloads, among bytes that are not understood.
+void add_scattered_chains(const Noise& noise, Span region, std::vector<Chain>& chains);
 
 /// The nearest few hundred records nested in `parent`, parents before their children.
 std::vector<Record> descendant_records(const Noise& noise, const Record& parent, const Framing& framing);

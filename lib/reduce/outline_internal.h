@@ -23,6 +23,9 @@ struct Group {
   bool is_quote() const { return opener == '"' || opener == '\'' || opener == '`'; }
 };
 
+/// The groups in these stretches of `bytes`, in order of their start.
+std::vector<Group> find_groups(ByteView bytes, const std::vector<Span>& texts);
+
 /// A stretch of text, divided at its strongest separators.
 struct List {
   enum Separator : std::uint8_t { nothing, space, comma, semicolon, line, statement_line };

@@ -37,6 +37,9 @@ void lower_numerals(Draft& draft);
 
 // Any bytes.
 
+/// Inputs up to this size can afford several runs per byte.
+inline constexpr std::size_t kShortInput = 256;
+
 /// Cuts large blocks, in a number of runs that is logarithmic in the size.
 void drop_blocks(Draft& draft);
 /// Finds a size of which only multiples can be cut.

@@ -42,6 +42,9 @@ void find_sanitizer_reports(Lines lines, std::vector<Mention>& found);
 void find_go_reports(Lines lines, std::vector<Mention>& found);
 void find_rust_reports(Lines lines, std::vector<Mention>& found);
 
+/// `text` is what follows "#N 0xADDRESS".
+Frame parse_sanitizer_frame(std::string_view text);
+
 /// The kind whose sign occurs in `message`, else `otherwise`.
 struct KindSign {
   std::string_view sign;

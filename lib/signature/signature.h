@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -16,6 +17,7 @@ inline constexpr int kSignatureVersion = 1;
 
 /// How much of a crash goes into its id.
 enum class KeyDetail : std::uint8_t { function, line, path };
+inline constexpr std::array<std::string_view, 3> kKeyNames = {"function", "line", "path"};
 
 /// What, beyond the crashing function's own text, can change an id.
 enum class Tie : std::uint8_t {

@@ -81,6 +81,13 @@ TEST(Baseline, AFixedBugKeepsItsNoteButIsNewIfItReturns) {
   EXPECT_THAT(notes_in(updated_baseline(fixed, back)), ElementsAre("line 12"));
 }
 
+TEST(Baseline, EntriesForOneBugKeepEachDifferentNote) {
+  Baseline baseline = baseline_of({{"a"}});
+  for (const char* note : {"line 1", "line 12"})
+    baseline.entries.emplace_back(BaselineEntry(baseline.entries[0])).note = note;
+  EXPECT_THAT(notes_in(updated_baseline(baseline, sample_findings({{"a"}}))), ElementsAre("line 12; line 1"));
+}
+
 TEST(Baseline, APartialRunOnlyAdds) {
   const Baseline old = baseline_of({{"a"}});
   for (const bool sharded : {false, true}) {

@@ -145,7 +145,7 @@ std::size_t Conversion::unconverted() const {
 }
 
 Conversion convert(const ConvertOptions& options, const Monitor& monitor) {
-  const Format* const format = options.to == kGoAddFormat ? nullptr : &find_format(options.to, kGoAddFormat);
+  const Format* const format = options.to == kGoAddFormat ? nullptr : &find_format(options.to);
   if (options.verify && (format == nullptr || options.output.empty())) {
     throw Error("--verify runs the files that were written, so it needs -o and a format other than go-add");
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <string>
@@ -16,15 +18,11 @@ constexpr auto name_list(Names... names) {
   return std::array{std::string_view(names)...};
 }
 
-constexpr auto names_of(KeyDetail /*tag*/) { return name_list("function", "line", "path"); }
+constexpr auto names_of(KeyDetail /*tag*/) { return kKeyNames; }
 constexpr auto names_of(Tie /*tag*/) { return name_list("none", "line", "build"); }
 constexpr auto names_of(Evidence /*tag*/) { return name_list("firm", "near", "freed", "wild"); }
 constexpr auto names_of(Placement /*tag*/) { return name_list("unknown", "just-past", "near", "inside"); }
-inline auto names_of(Outcome /*tag*/) {
-  std::array<std::string_view, static_cast<std::size_t>(Outcome::error) + 1> names;
-  for (std::size_t i = 0; i < names.size(); ++i) names[i] = outcome_name(static_cast<Outcome>(i));
-  return names;
-}
+constexpr auto names_of(Outcome /*tag*/) { return kOutcomeNames; }
 
 template <class Enum>
 std::string_view enum_name(Enum value) {
@@ -37,9 +35,7 @@ Enum enum_named(std::string_view name) {
   const auto names = names_of(Enum{});
   const auto found = std::ranges::find(names, name);
   if (found != names.end()) return static_cast<Enum>(found - names.begin());
-  std::string choices;
-  for (const std::string_view choice : names) choices.append(choices.empty() ? "" : ", ").append(choice);
-  throw Error("'" + std::string(name) + "' is not one of " + choices);
+  throw Error(fmt::format("'{}' is not one of {}", name, fmt::join(names, ", ")));
 }
 
 /// Ids name folders, so one that is read from a file must be nothing else.

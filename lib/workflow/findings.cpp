@@ -34,11 +34,6 @@ Bug* owner_of(const Signature& crash, std::vector<Bug>& at_site) {
 
 }  // namespace
 
-std::string_view outcome_name(Outcome outcome) {
-  constexpr std::string_view names[] = {"pass", "fail", "timeout", "flaky", "error"};
-  return names[static_cast<int>(outcome)];
-}
-
 std::vector<std::string> Bug::inputs() const {
   std::vector<std::string> all;
   for (const CallPath& path : paths) all.insert(all.end(), path.inputs.begin(), path.inputs.end());

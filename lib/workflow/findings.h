@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -16,7 +17,9 @@
 namespace fzt {
 
 enum class Outcome : std::uint8_t { pass, fail, timeout, flaky, error };
-std::string_view outcome_name(Outcome outcome);
+inline constexpr std::array<std::string_view, 5> kOutcomeNames = {"pass", "fail", "timeout", "flaky",
+                                                                  "error"};
+inline std::string_view outcome_name(Outcome outcome) { return kOutcomeNames[static_cast<int>(outcome)]; }
 
 struct InputResult {
   std::string input;

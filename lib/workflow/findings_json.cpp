@@ -1,4 +1,3 @@
-#include <charconv>
 #include <concepts>
 
 #include "fzt/base/hash.h"
@@ -7,8 +6,6 @@
 
 namespace fzt {
 namespace {
-
-using WrittenJson = nlohmann::ordered_json;
 
 /// Calls `field(key, member)` for each stored member. Writing and reading share this one list.
 template <class Record, class Visitor>
@@ -79,38 +76,10 @@ concept Listed = !Textual<Value> && requires(Value list) {
   list.emplace_back();
 };
 
-std::string dump_ascii(const WrittenJson& json, int indent) {
-  return json.dump(indent, ' ', true, WrittenJson::error_handler_t::replace);
-}
-
-WrittenJson id_or_null(const std::string& id) { return id.empty() ? WrittenJson() : WrittenJson(id); }
-
-bool survives_json(const std::string& text) {
-  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return true;
-  const WrittenJson json = text;
-  return dump_ascii(json, -1) == json.dump(-1, ' ', true, WrittenJson::error_handler_t::ignore);
-}
-bool survives_json(const std::vector<std::string>& texts) {
-  return std::ranges::all_of(texts, [](const std::string& text) { return survives_json(text); });
-}
-
-WrittenJson hex_json(const std::string& text) { return to_hex(text); }
-WrittenJson hex_json(const std::vector<std::string>& texts) {
-  WrittenJson list;
-  for (const std::string& text : texts) list.push_back(to_hex(text));
-  return list;
-}
-
 void decode_hex_text(std::string& text) {
-  std::string bytes(text.size() / 2, '\0');
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    const char* digits = &text[2 * i];
-    std::uint8_t byte = 0;
-    if (std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) break;
-    bytes[i] = static_cast<char>(byte);
-  }
-  if (to_hex(bytes) != text) throw Error("a _hex value is not lowercase hex");
-  text = std::move(bytes);
+  std::optional<Bytes> bytes = from_hex(text);
+  if (!bytes) throw Error("a _hex value is not lowercase hex");
+  text = std::move(*bytes);
 }
 void decode_hex_text(std::vector<std::string>& texts) {
   for (std::string& text : texts) decode_hex_text(text);
@@ -118,17 +87,17 @@ void decode_hex_text(std::vector<std::string>& texts) {
 
 /// Empty text, empty lists and what is unknown of a frame are left out.
 template <class Value>
-WrittenJson stored_json(const Value& value) {
+Json stored_json(const Value& value) {
   if constexpr (std::is_enum_v<Value>) {
     return enum_name(value);
   } else if constexpr (std::is_arithmetic_v<Value> || Textual<Value>) {
     return value;
   } else if constexpr (Listed<Value>) {
-    WrittenJson list = WrittenJson::array();
+    Json list = Json::array();
     for (const auto& item : value) list.push_back(stored_json(item));
     return list;
   } else {
-    WrittenJson object = WrittenJson::object();
+    Json object = Json::object();
     for_each_field(value, [&]<class Member>(const std::string& key, const Member& member) {
       if constexpr (Textual<Member> || Listed<Member>) {
         if (member.empty()) return;
@@ -136,9 +105,6 @@ WrittenJson stored_json(const Value& value) {
         if (member == Member{}) return;
       }
       object[key] = stored_json(member);
-      if constexpr (Textual<Member>) {
-        if (!survives_json(member)) object[key + "_hex"] = hex_json(member);
-      }
     });
     return object;
   }
@@ -168,26 +134,26 @@ void load_stored(const nlohmann::json& json, Value& value) {
 
 }  // namespace
 
-WrittenJson bug_json(const Bug& bug) {
+Json bug_json(const Bug& bug) {
   return {{"id", bug.id},
           {"kind", bug.signature().kind},
           {"place", describe(bug.signature().place)},
           {"status", bug.known ? "known" : "new"},
           {"note", bug.note},
-          {"likely_was", id_or_null(bug.likely_was)},
+          {"likely_was", text_or_null(bug.likely_was)},
           {"tie", enum_name(bug.signature().tie)},
           {"count", bug.inputs().size()},
           {"smallest", bug.smallest().smallest.input}};
 }
 
-WrittenJson call_path_json(const CallPath& path) {
-  WrittenJson json = stored_json(path);
+Json call_path_json(const CallPath& path) {
+  Json json = stored_json(path);
   json["new"] = path.is_new;
   return json;
 }
 
-WrittenJson absent_json(const std::vector<AbsentBug>& absent) {
-  WrittenJson list = WrittenJson::array();
+Json absent_json(const std::vector<AbsentBug>& absent) {
+  Json list = Json::array();
   for (const AbsentBug& bug : absent) {
     list.push_back({{"id", bug.id}, {"kind", bug.kind}, {"place", bug.place}, {"note", bug.note}});
   }
@@ -209,15 +175,15 @@ InputResult result_from_json(const nlohmann::json& json) {
   return result;
 }
 
-std::string json_with_results(const WrittenJson& head, const Findings& findings) {
-  std::string text = dump_ascii(head, 1);
-  text.resize(text.size() - std::string_view("\n}").size());
+std::string report_with_results(std::string_view command, Json fields, const Findings& findings) {
+  std::string text = json_report(command, std::move(fields));
+  text.resize(text.size() - std::string_view("\n}\n").size());
   text += ",\n \"results\": [";
   const char* separator = "\n  ";
   for (const InputResult& result : findings.results) {
-    WrittenJson row = stored_json(result);
-    row["bug"] = id_or_null(result.bug);
-    text.append(separator).append(dump_ascii(row, -1));
+    Json row = stored_json(result);
+    row["bug"] = text_or_null(result.bug);
+    text.append(separator).append(json_text(with_exact_text(std::move(row)), -1));
     separator = ",\n  ";
   }
   text += "\n ]\n}\n";

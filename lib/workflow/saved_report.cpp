@@ -13,15 +13,13 @@
 namespace fzt {
 namespace {
 
-constexpr int kTriageSchema = 1;
-
-nlohmann::ordered_json saved_specimen_json(const std::optional<Specimen>& specimen) {
+Json saved_specimen_json(const std::optional<Specimen>& specimen) {
   if (!specimen) return nullptr;
   return {{"path", specimen->saved_as}, {"size", specimen->file.size()}, {"reproduce", specimen->reproduce}};
 }
 
-nlohmann::ordered_json bucket_json(const Bug& bug) {
-  nlohmann::ordered_json bucket = bug_json(bug);
+Json bucket_json(const Bug& bug) {
+  Json bucket = bug_json(bug);
   bucket["saved"] = saved_specimen_json(bug.specimen);
   bucket["minimized"] = saved_specimen_json(bug.minimized);
   bucket["inputs"] = bug.inputs();
@@ -56,7 +54,7 @@ nlohmann::json parse_report_rows(std::string_view text, SavedReport& report) {
     if (depth > deepest) throw Error("it is nested too deeply");
     if (event == Event::key && depth == 1) value.get_to(section);
     if (event == Event::key && depth == 3) value.get_to(bucket_key);
-    if (event == Event::value && depth == 1 && section == "schema" && value != kTriageSchema) {
+    if (event == Event::value && depth == 1 && section == "schema" && value != kJsonSchema) {
       throw Error(fmt::format("schema {} is unknown to this fzt; install a newer one", value.dump()));
     }
     if (event != Event::object_end) return true;
@@ -145,22 +143,20 @@ void drop_repeated_results(std::vector<InputResult>& results) {
 }  // namespace
 
 std::string triage_json(const Findings& findings) {
-  nlohmann::ordered_json head = {{"schema", kTriageSchema},
-                                 {"report", "fzt triage"},
-                                 {"signature_version", kSignatureVersion},
-                                 {"key", enum_name(findings.key)},
-                                 {"complete", findings.complete},
-                                 {"shard", findings.shard},
-                                 {"shards", findings.shards},
-                                 {"inputs", findings.results.size()},
-                                 {"new_bugs", findings.new_bugs()},
-                                 {"buckets", nlohmann::ordered_json::array()},
-                                 {"absent", absent_json(findings.absent)},
-                                 {"passed", inputs_that_gave(Outcome::pass, findings)},
-                                 {"flaky", inputs_that_gave(Outcome::flaky, findings)},
-                                 {"errors", inputs_that_gave(Outcome::error, findings)}};
+  Json head = {{"signature_version", kSignatureVersion},
+               {"key", enum_name(findings.key)},
+               {"complete", findings.complete},
+               {"shard", findings.shard},
+               {"shards", findings.shards},
+               {"inputs", findings.results.size()},
+               {"new_bugs", findings.new_bugs()},
+               {"buckets", Json::array()},
+               {"absent", absent_json(findings.absent)},
+               {"passed", inputs_that_gave(Outcome::pass, findings)},
+               {"flaky", inputs_that_gave(Outcome::flaky, findings)},
+               {"errors", inputs_that_gave(Outcome::error, findings)}};
   for (const Bug& bug : findings.bugs) head["buckets"].push_back(bucket_json(bug));
-  return json_with_results(head, findings);
+  return report_with_results("triage", std::move(head), findings);
 }
 
 bool is_triage_json(ByteView contents) {

@@ -98,7 +98,6 @@ TEST(SavedReport, RefusesEditedReports) {
   expect_merge_refused({{"r", std::string(100000, '[')}}, "nested too deeply");
 }
 
-/// These two files are never regenerated: every later release must open them.
 TEST(SavedReport, LosesNoBugWhoseIdAnotherSiteHasToo) {
   std::vector<CallPath> paths(2, {.signature = {.id = "same"}, .inputs = {"input"}});
   paths[1].signature.site = paths[1].signature.path_id = "other";
@@ -107,6 +106,7 @@ TEST(SavedReport, LosesNoBugWhoseIdAnotherSiteHasToo) {
   EXPECT_EQ(findings.bugs.size(), 2U);
 }
 
+/// These two files are never regenerated: every later release must open them.
 TEST(SavedReport, FilesOfFormatOneStillOpen) {
   Findings findings = merge_reports({{"v1", read_file(source_path("testdata/compat/report-v1.json"))}});
   apply_baseline(read_baseline(source_path("testdata/compat/baseline-v1.toml")), findings);
