@@ -36,7 +36,7 @@ if(FZT_TESTS)
   fzt_sources(lib/testing testing_sources unused)
   add_library(fzt_testing STATIC ${testing_sources})
   target_link_libraries(fzt_testing PUBLIC fzt fzt_common GTest::gmock GTest::gtest_main
-                        nlohmann_json::nlohmann_json ZLIB::ZLIB)
+                        nlohmann_json::nlohmann_json ZLIB::ZLIB PkgConfig::zip)
   target_compile_options(fzt_testing PUBLIC -O0)
   target_compile_definitions(fzt_testing PRIVATE FZT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                              FZT_BINARY_DIR="${PROJECT_BINARY_DIR}")

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+
+#include "fzt/base/bytes.h"
 
 /// Classes of bytes, the same in every locale.
 namespace fzt::reducer {
@@ -9,6 +12,7 @@ constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 constexpr bool is_letter(char byte) { return (byte | 32) >= 'a' && (byte | 32) <= 'z'; }
 constexpr bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
 constexpr bool is_ascii_text(char byte) { return (byte >= ' ' && byte <= '~') || is_space(byte); }
+constexpr bool is_all_text(ByteView bytes) { return std::ranges::all_of(bytes, is_ascii_text); }
 /// Part of a name or a number. Bytes past ASCII count, so that UTF-8 stays in one piece.
 constexpr bool is_word(char byte) {
   return is_digit(byte) || is_letter(byte) || byte == '_' || (byte & 0x80) != 0;

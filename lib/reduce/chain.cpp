@@ -280,7 +280,7 @@ std::optional<Framing> with_trailer(ByteView bytes, Span region, const Chain& ch
 std::vector<Chain> find_chains(const Noise& noise, Span region, const std::vector<Framing>& known,
                                Effort effort) {
   const bool thorough = effort == Effort::thorough;
-  const bool text = std::ranges::all_of(region.of(noise.bytes()).substr(0, 256), is_ascii_text);
+  const bool text = is_all_text(region.of(noise.bytes()).substr(0, 256));
   ChainFinder finder(noise, region);
   for (const Framing& framing : known) finder.try_known(framing);
   if (thorough || !finder.convinced(bits(16))) {

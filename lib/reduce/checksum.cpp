@@ -11,20 +11,19 @@ constexpr std::size_t kSumWidth = 4;
 /// How far into a region a checksum, or the span it covers, may start.
 constexpr std::size_t kSumReach = 48;
 
+/// A sum that can be taken in parts, which makes it cheap to try many spans.
 struct Algorithm {
-  Field::Kind kind;
-  uLong empty;
+  const Sum& sum;
   uLong (*update)(uLong, const Bytef*, z_size_t);
   uLong (*join)(uLong, uLong, z_off_t);
 
-  uLong extend(uLong sum, ByteView more) const {
-    return update(sum, reinterpret_cast<const Bytef*>(more.data()), more.size());
+  uLong extend(uLong so_far, ByteView more) const {
+    return update(so_far, reinterpret_cast<const Bytef*>(more.data()), more.size());
   }
-  uLong of(ByteView bytes) const { return extend(empty, bytes); }
+  uLong of(ByteView bytes) const { return sum.of(bytes); }
 };
 
-const Algorithm kAlgorithms[] = {{Field::crc32, 0, crc32_z, crc32_combine},
-                                 {Field::adler32, 1, adler32_z, adler32_combine}};
+const Algorithm kAlgorithms[] = {{kCrc32, crc32_z, crc32_combine}, {kAdler32, adler32_z, adler32_combine}};
 
 /// Adds a field if `sum` is stored at `at`, in either byte order.
 void match_sum(ByteView bytes, std::size_t at, const Algorithm& algorithm, uLong sum, Span covers,
@@ -32,12 +31,15 @@ void match_sum(ByteView bytes, std::size_t at, const Algorithm& algorithm, uLong
   // The Adler-32 of a few small bytes is two small numbers, and those are everywhere.
   const bool faint = covers.size() < 64 && (sum >> 16 < 256 || (sum & 0xffff) < 128);
   const bool commonplace =
-      algorithm.kind == Field::adler32 ? faint || (sum & 0xffff) == 1 : sum == 0 || sum == 0xffffffff;
+      &algorithm.sum == &kAdler32 ? faint || (sum & 0xffff) == 1 : sum == 0 || sum == 0xffffffff;
   if (commonplace) return;
   for (const ByteOrder order : {ByteOrder::big, ByteOrder::little}) {
     if (load_uint({bytes.data() + at, kSumWidth}, order) != sum) continue;
     const Notation notation{order == ByteOrder::big ? Notation::big : Notation::little, kSumWidth};
-    add_field(found, {algorithm.kind, {notation, {at, at + kSumWidth}, sum}, covers});
+    add_field(found, {.kind = Field::checksum,
+                      .number = {notation, {at, at + kSumWidth}, sum},
+                      .covers = covers,
+                      .sum = &algorithm.sum});
   }
 }
 
@@ -69,10 +71,10 @@ void match_spans_to(ByteView bytes, Span region, std::size_t end, const Algorith
 }  // namespace
 
 void write_checksum(Bytes& bytes, const Field& checksum) {
-  const Algorithm& algorithm = *std::ranges::find(kAlgorithms, checksum.kind, &Algorithm::kind);
-  bytes.replace(checksum.number.at.begin, kSumWidth, kSumWidth, '\0');
-  if (const auto sum = rewrite_number(bytes, checksum.number, algorithm.of(checksum.covers.of(bytes)))) {
-    bytes.replace(checksum.number.at.begin, kSumWidth, *sum);
+  const Span at = checksum.number.at;
+  bytes.replace(at.begin, at.size(), at.size(), '\0');
+  if (const auto sum = rewrite_number(bytes, checksum.number, checksum.sum->of(checksum.covers.of(bytes)))) {
+    bytes.replace(at.begin, at.size(), *sum);
   }
 }
 
@@ -94,7 +96,7 @@ Fields checksums_within(ByteView bytes) {
   const std::size_t starts = std::min(bytes.size(), most_steps / (bytes.size() + 1));
   for (const Algorithm& algorithm : kAlgorithms) {
     for (std::size_t begin = 0; begin < starts; ++begin) {
-      uLong sum = algorithm.empty;
+      uLong sum = algorithm.of("");
       for (std::size_t end = begin + 1; end + kSumWidth <= bytes.size(); ++end) {
         sum = algorithm.extend(sum, bytes.substr(end - 1, 1));
         match_sum(bytes, end, algorithm, sum, {begin, end}, found);

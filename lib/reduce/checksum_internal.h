@@ -2,7 +2,8 @@
 
 #include "fzt/reduce/field_internal.h"
 
-/// CRC-32 and Adler-32 fields. A match of 32 bits is no accident, so these need no test by the oracle.
+/// Checksum fields, and the search for CRC-32 and Adler-32. A match of 32 bits is no accident, so these need
+/// no test by the oracle.
 namespace fzt::reducer {
 
 /// Recomputes a checksum. One that lies inside the span it covers is summed as zeros.

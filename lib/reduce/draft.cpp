@@ -17,7 +17,8 @@ bool is_simpler(ByteView a, ByteView b) {
 /// Checksums follow the other bytes, and have no say in which input is simpler.
 Bytes without_checksums(Bytes bytes, const Fields& fields) {
   for (const Field& field : fields) {
-    if (field.is_checksum()) bytes.replace(field.number.at.begin, 4, 4, '\0');
+    const Span at = field.number.at;
+    if (field.is_checksum()) bytes.replace(at.begin, at.size(), at.size(), '\0');
   }
   return bytes;
 }
@@ -37,6 +38,7 @@ void Draft::finish() {
     // Fields supposed since the last accepted edit may not agree with it.
     if (repaired(base_, edit_, knowledge_.fields, &carried) != best_) carried.clear();
     knowledge_.fields = std::move(carried);
+    knowledge_.edited = true;
   }
   values_[argument_].data = std::move(accepted_ > 0 ? best_ : base_);
 }

@@ -14,8 +14,15 @@ struct Knowledge {
   Fields fields;
   /// Some fields rest on slight evidence. If false, they may be standing in the way of other cuts.
   bool doubtful = false;
+  bool narrowed = false;
   std::vector<Framing> framings;
+  /// Some edit has been accepted.
+  bool edited = false;
+  /// Whether a sum covers the whole has been put to the test.
+  bool summing_known = false;
+  /// The sizes at which passes that need not repeat themselves last ran.
   std::size_t size_made_plain = 0;
+  std::size_t size_measured = 0;
 };
 
 struct Proposal {

@@ -3,12 +3,14 @@
 #include "fzt/reduce/checksum_internal.h"
 #include "fzt/reduce/experiment_internal.h"
 #include "fzt/reduce/reading_internal.h"
+#include "fzt/reduce/sum_rule_internal.h"
 #include "fzt/reduce/suspect_internal.h"
 
 namespace fzt::reducer {
 namespace {
 
 constexpr std::size_t kReadingsToTry = 6;
+constexpr std::size_t kRegionsForLesserSums = 8;
 
 /// A reading's records at all depths.
 std::vector<Record> all_records(const Noise& noise, const Chain& chain) {
@@ -123,6 +125,27 @@ class LengthConfirmer {
   std::size_t tries_left_ = 1000;
 };
 
+/// A short sum fits by chance, so it is real only if some byte can change with its repair, and not without.
+void confirm_lesser_sum(Experiment& experiment, Span region, Fields& confirmed) {
+  constexpr std::size_t probes = 4;
+  const ByteView bytes = experiment.bytes();
+  const auto flip = [&](std::size_t at) {
+    return Edit{{{at, at + 1}, Bytes(1, static_cast<char>(bytes[at] ^ 1))}};
+  };
+  for (const SumRule& rule : fitting_sum_rules(bytes, region)) {
+    const std::optional<Field> sum = rule.field_in(bytes, region);
+    if (!sum || experiment.reproduces(flip(sum->number.at.begin), confirmed)) continue;
+    Fields with_sum = confirmed;
+    add_field(with_sum, *sum);
+    for (std::size_t probe = 0; probe < probes; ++probe) {
+      const std::size_t at = sum->covers.end - 1 - sum->covers.size() * probe / probes;
+      if (sum->number.at.contains({at, at + 1}) || !experiment.reproduces(flip(at), with_sum)) continue;
+      if (!experiment.reproduces(flip(at), confirmed)) confirmed = std::move(with_sum);
+      return;
+    }
+  }
+}
+
 std::vector<Reading> likeliest_readings(const Noise& noise, const Fields& checksums) {
   const Span all{0, noise.bytes().size()};
   Fields outermost = checksums;
@@ -139,15 +162,17 @@ std::vector<Reading> likeliest_readings(const Noise& noise, const Fields& checks
 Fields confirm_checksums(Experiment& experiment) {
   const ByteView bytes = experiment.bytes();
   Fields found = checksums_within(bytes);
+  std::vector<Span> regions{{0, bytes.size()}};
   const auto search = [&](Span span) {
     for (const Field& checksum : checksums_around(bytes, span)) add_field(found, checksum);
   };
-  search({0, bytes.size()});
+  search(regions[0]);
   const Noise noise(bytes);
   if (const std::vector<Reading> readings = likeliest_readings(noise, found); !readings.empty()) {
     for (const Record& record : all_records(noise, *readings[0].chain))
-      search({record.whole.begin, record.body.end});
+      search(regions.emplace_back(Span{record.whole.begin, record.body.end}));
   }
+  regions.resize(std::min(regions.size(), kRegionsForLesserSums));
   const std::vector<bool> ignored = experiment.each(found.size(), found, [&](std::size_t index) {
     const std::size_t at = found[index].number.at.begin;
     return Edit{{{at, at + 1}, Bytes(1, static_cast<char>(~bytes[at]))}};
@@ -155,6 +180,9 @@ Fields confirm_checksums(Experiment& experiment) {
   Fields checked;
   for (std::size_t i = 0; i < found.size(); ++i) {
     if (!ignored[i]) checked.push_back(found[i]);
+  }
+  if (checked.empty()) {
+    for (const Span region : regions) confirm_lesser_sum(experiment, region, checked);
   }
   return checked;
 }

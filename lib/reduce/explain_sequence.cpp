@@ -18,7 +18,7 @@ constexpr std::size_t kExactRanges = 12;
 constexpr ByteView kClassProbes{"\0\n 0Aa\x80\xff", 8};
 
 std::string measure_name(const Field& field) {
-  if (field.is_checksum()) return field.kind == Field::crc32 ? "CRC-32" : "Adler-32";
+  if (field.is_checksum()) return std::string(field.sum->name);
   return field.kind == Field::count || field.unit > 1 ? "count" : "length";
 }
 

@@ -4,6 +4,7 @@
 
 #include "fzt/base/text.h"
 #include "fzt/reduce/toys/binary_internal.h"
+#include "fzt/reduce/toys/summed_internal.h"
 #include "fzt/testing/testing.h"
 
 namespace fzt::toy {
@@ -53,6 +54,13 @@ TEST(Explanation, SeesThroughLengthsAndChecksums) {
                                           "fixed 1", "length 2", "free 7", "CRC-32 4"));
   EXPECT_EQ(spans[8].needed, 5);
   EXPECT_EQ(spans[9].measured, spans[8].span);
+}
+
+TEST(Explanation, SeesThroughAShortSum) {
+  const Bytes summed = "\7\6..bad.";
+  const auto spans = spans_of('\x7e' + summed + crc16(summed), frames_toy("", crc16).fails);
+  EXPECT_THAT(summary(spans),
+              ElementsAre("fixed 2", "length 1", "free 2", "fixed 3", "free 1", "CRC-16/CCITT 2"));
 }
 
 TEST(Explanation, FindsCounts) {

@@ -99,8 +99,11 @@ Field moved_field(const Mender::Survivor& now, const Shift& shift, std::size_t t
 
 void add_field(Fields& fields, Field field) {
   const auto clashes = [&](const Field& other) { return other.number.at.overlaps(field.number.at); };
-  const auto prevails = [&](const Field& other) { return other.is_checksum() && clashes(other); };
-  if (!field.is_checksum() && std::ranges::any_of(fields, prevails)) return;
+  const auto standing = [](const Field& of) { return of.certain ? 2 : of.is_checksum() ? 1 : 0; };
+  const auto prevails = [&](const Field& other) {
+    return clashes(other) && standing(other) > standing(field);
+  };
+  if (std::ranges::any_of(fields, prevails)) return;
   std::erase_if(fields, clashes);
   const auto rank = [](const Field& of) { return std::pair(of.is_checksum(), of.covers.size()); };
   const auto place = std::ranges::upper_bound(fields, rank(field), {}, rank);

@@ -6,12 +6,13 @@
 
 #include "fzt/reduce/edit_internal.h"
 #include "fzt/reduce/notation_internal.h"
+#include "fzt/reduce/sums_internal.h"
 
 namespace fzt::reducer {
 
 /// A number in the input that depends on other bytes, and so must change when they do.
 struct Field {
-  enum Kind : std::uint8_t { length, count, crc32, adler32 };
+  enum Kind : std::uint8_t { length, count, checksum };
 
   Kind kind = length;
   Number number;
@@ -25,14 +26,18 @@ struct Field {
   std::size_t padding = 0;
   /// The edges of the items that a count counts: one more than there are items.
   std::vector<std::size_t> edges;
+  const Sum* sum = nullptr;
+  /// It comes from a known format, not from a guess.
+  bool certain = false;
 
-  bool is_checksum() const { return kind >= crc32; }
+  bool is_checksum() const { return kind == checksum; }
 };
 
 /// In the order of repair: lengths before checksums, and inner before outer.
 using Fields = std::vector<Field>;
 
-/// Adds a field in its place, instead of any on the same bytes. A checksum gives way only to another.
+/// Adds a field in its place, instead of any on the same bytes. A guess does not displace a checksum or a
+/// certain field.
 void add_field(Fields& fields, Field field);
 
 /// `bytes` after a settled edit, with every field that the edit does not itself touch made right again.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <utility>
+
 #include "fzt/base/text.h"
 #include "fzt/reduce/alphabet_internal.h"
 #include "fzt/reduce/outline_internal.h"

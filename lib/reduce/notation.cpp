@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "fzt/reduce/notation_internal.h"
+#include "fzt/reduce/packed_internal.h"
 
 namespace fzt::reducer {
 namespace {
@@ -47,6 +48,10 @@ std::optional<Number> read_number(ByteView bytes, Span within, Notation notation
     case Notation::low4:
     case Notation::low5:
       return number(1, rest[0] & mask_of(notation));
+    case Notation::cbor:
+    case Notation::message_pack:
+      if (const std::optional<Head> head = read_head(bytes, within, notation)) return head->number;
+      break;
     case Notation::decimal:
     case Notation::hex: {
       const char* const limit = rest.data() + std::min(rest.size(), kMostDigits + 1);
@@ -79,6 +84,9 @@ std::optional<Bytes> rewrite_number(ByteView bytes, const Number& old, std::uint
     case Notation::low5:
       if (value > mask_of(old.notation)) break;
       return Bytes(1, static_cast<char>(bytes[old.at.begin] - old.value + value));
+    case Notation::cbor:
+    case Notation::message_pack:
+      return rewrite_head(bytes[old.at.begin], old.notation, value);
     case Notation::decimal:
       return fmt::format("{:0{}}", value, digits);
     case Notation::hex:

@@ -16,6 +16,8 @@ struct Notation {
     prefixed,  ///< one byte below 128, or 128 plus the number of big-endian bytes that follow
     low4,      ///< the low bits of a byte, whose other bits are a tag
     low5,
+    cbor,  ///< the head of an item, which also gives its kind; see packed_internal.h
+    message_pack,
     decimal,
     hex,
   };

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <utility>
+
 #include "fzt/reduce/alphabet_internal.h"
 #include "fzt/reduce/passes_internal.h"
 #include "fzt/reduce/reading_internal.h"

@@ -175,8 +175,7 @@ void reduce_lone_lengths(Draft& draft) {
   // Any byte could hold a few bits of length, so this is for binary formats that have shown nothing else.
   const bool explained = !draft.knowledge().doubtful && !known.empty();
   if (draft.accepted() > 0) return;
-  if (!explained && !std::ranges::all_of(draft.bytes(), is_ascii_text))
-    sweep(packed_numbers(draft.bytes()), packed_probes);
+  if (!explained && !is_all_text(draft.bytes())) sweep(packed_numbers(draft.bytes()), packed_probes);
   if (draft.accepted() > 0) return;
   sweep(suspects.strong(), item_probes);
   sweep(suspects.weak(), item_probes);

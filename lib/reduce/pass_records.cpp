@@ -6,6 +6,7 @@
 #include "fzt/reduce/passes_internal.h"
 #include "fzt/reduce/reading_internal.h"
 #include "fzt/reduce/search_internal.h"
+#include "fzt/reduce/sum_rule_internal.h"
 
 namespace fzt::reducer {
 namespace {
@@ -30,6 +31,10 @@ class RecordReducer {
 
   /// Looks for checksums of `whole`, and returns what they leave of `body`.
   Span adopt_checksums(Span whole, Span body) {
+    if (const auto checksum = sum_rule_ ? sum_rule_->field_in(draft_.bytes(), whole) : std::nullopt) {
+      add_field(fields_, *checksum);
+      return without_trailing_checksum(body, {*checksum});
+    }
     // A format that sums its records shows that soon.
     if (checksums_ == 0 && ++checksum_searches_ > 12) return body;
     const Fields checksums = checksums_around(draft_.bytes(), whole);
@@ -65,7 +70,7 @@ class RecordReducer {
     const std::size_t allowance =
         std::min<std::size_t>(patience, std::clamp(reading.evidence / bits(1), 0, 40) * 2 + 24);
     draft_.set_patience(allowance);
-    for (const Field& measure : reading.measures) add_field(fields_, measure);
+    for (const Field& measure : reading.measures) suppose(measure);
     const bool familiar = !reading.chain->scattered && learn(reading.chain->framing);
     reduce_chain(reading, depth);
     if (draft_.accepted() > accepted) {
@@ -84,6 +89,15 @@ class RecordReducer {
       for (const Field& field : before.fields) add_field(fields_, field);
     }
     return false;
+  }
+
+  /// A length that is known to reach the end is not narrowed.
+  void suppose(const Field& field) {
+    const auto is_wider = [&](const Field& known) {
+      return known.number.at == field.number.at && known.kind == Field::length &&
+             known.covers.end == draft_.bytes().size() && field.covers.end + field.padding < known.covers.end;
+    };
+    if (field.kind != Field::length || std::ranges::none_of(fields_, is_wider)) add_field(fields_, field);
   }
 
   /// Returns whether it was known already.
@@ -110,6 +124,7 @@ class RecordReducer {
       std::copy_if(chain.records.data() + kept.begin * per_item, chain.records.data() + kept.end * per_item,
                    std::back_inserter(needed), std::mem_fn(&Record::is_sized));
     }
+    if (!sum_rule_ && unproven_ == 0) learn_sum_rule(chain);
     if (needed.size() > 3) empty_most(needed, chain.framing);
     for (const Record& record : needed) {
       if (draft_.patience() == 0) break;
@@ -117,6 +132,20 @@ class RecordReducer {
       if (draft_.intact(record.body)) reduce_record(record, chain, depth);
       unproven_ = unproven;
     }
+  }
+
+  void learn_sum_rule(const Chain& chain) {
+    constexpr std::size_t most_samples = 5;
+    constexpr std::size_t longest_sample = 1024;
+    std::vector<Span> samples;
+    for (const Record& record : chain.records) {
+      if (record.is_sized() && record.whole.size() <= longest_sample)
+        samples.push_back({record.whole.begin, record.body.end});
+      if (samples.size() == most_samples) break;
+    }
+    // The search starts from the first, which must be long enough to show every kind of rule.
+    std::ranges::stable_sort(samples, std::greater{}, &Span::size);
+    if (samples.size() > 1) sum_rule_ = common_sum_rule(draft_.bytes(), samples);
   }
 
   /// Where many records must stay, their payloads may still go in bulk.
@@ -133,7 +162,7 @@ class RecordReducer {
 
   /// Makes a record's fields known, and returns its body less any checksum.
   Span adopt(const Record& record, const Framing& framing) {
-    add_field(fields_, length_field(record, framing));
+    suppose(length_field(record, framing));
     visited_.insert(record.length.low_byte());
     return adopt_checksums({record.whole.begin, record.body.end}, record.body);
   }
@@ -179,6 +208,7 @@ class RecordReducer {
   Effort effort_;
   /// The lengths whose records have been read, by their low byte.
   std::set<std::size_t> visited_;
+  std::optional<SumRule> sum_rule_;
   std::size_t checksums_ = 0;
   std::size_t checksum_searches_ = 0;
   /// How many enclosing readings have yet to remove a byte.

@@ -11,6 +11,16 @@ namespace fzt::reducer {
 void reduce_records(Draft& draft);
 /// The same on slighter evidence, and with more kinds of framing.
 void reduce_doubtful_records(Draft& draft);
+/// Takes the numbers in a header that give the size of the rest for lengths. It makes no edit of its own.
+void assume_total_lengths(Draft& draft);
+/// Looks for one of the lesser sums over the whole input.
+void find_total_checksum(Draft& draft);
+/// Top down: drops, empties and hoists the items of CBOR or MessagePack.
+void reduce_items(Draft& draft);
+/// Drops and empties the members of a ZIP file.
+void reduce_zip(Draft& draft);
+/// Drops and hoists what wide lengths count, where the headers around them vary.
+void reduce_nested_lengths(Draft& draft);
 /// Drops entries of a table of offsets and sizes, with the bytes that they point to.
 void reduce_directory(Draft& draft);
 /// Drops items of one size whose count is in a header.

@@ -16,6 +16,8 @@ struct Pass {
   std::string_view name;
   void (*on_sequence)(Draft&) = nullptr;
   void (*on_values)(Engine&, Values&) = nullptr;
+  /// What it finds lets earlier passes work.
+  bool unlocks = false;
 };
 
 /// Inferring structure takes time and memory in step with the size, so a huge input first loses what it can.
@@ -28,14 +30,19 @@ constexpr Pass kProof = {"single bytes", drop_single_bytes};
 /// Those that gain the most for their runs come first.
 constexpr Pass kPasses[] = {
     {"arguments", nullptr, zero_arguments},
+    {"zip", reduce_zip},
     {"blocks", drop_blocks_if_huge},
     {"records", reduce_records},
+    {"envelope", assume_total_lengths},
+    {"items", reduce_items},
     {"outline", reduce_outline},
     {"blocks", drop_blocks},
+    {.name = "checksum", .on_sequence = find_total_checksum, .unlocks = true},
     {"numbers", nullptr, simplify_numbers},
     {"pairs", nullptr, lower_pairs},
     {"directory", reduce_directory},
     {"arrays", reduce_arrays},
+    {"nesting", reduce_nested_lengths},
     {"doubtful records", reduce_doubtful_records},
     {"fill", fill_blocks},
     {"columns", drop_columns},
@@ -61,7 +68,7 @@ class Schedule {
   Reduction run(std::span<const Pass> passes) {
     go_round(passes);
     while (std::ranges::any_of(knowledge_, &Knowledge::doubtful)) {
-      forget_fields();
+      if (!forget_narrow_fields()) forget_fields();
       go_round(passes);
     }
     return std::move(result_);
@@ -74,8 +81,22 @@ class Schedule {
       const std::size_t before = size();
       fruitless = run_pass(passes[next]) ? 0 : fruitless + 1;
       const bool large_gain = before - size() > std::max<std::size_t>(before / 4, 8);
-      next = large_gain ? 0 : (next + 1) % passes.size();
+      next = large_gain || (fruitless == 0 && passes[next].unlocks) ? 0 : (next + 1) % passes.size();
     }
+  }
+
+  /// A false field is most often a single byte, and wide ones are hard to find again in a short input.
+  /// Returns false unless that leaves some.
+  bool forget_narrow_fields() {
+    const auto is_narrow = [](const Field& field) {
+      return field.number.at.size() == 1 && !field.is_checksum();
+    };
+    bool left_some = false;
+    for (Knowledge& knowledge : knowledge_) {
+      if (knowledge.doubtful && !std::exchange(knowledge.narrowed, true))
+        left_some |= std::erase_if(knowledge.fields, is_narrow) > 0 && !knowledge.fields.empty();
+    }
+    return left_some;
   }
 
   void forget_fields() {

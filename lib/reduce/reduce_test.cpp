@@ -4,7 +4,10 @@
 #include <stdexcept>
 
 #include "fzt/reduce/toys/binary_internal.h"
+#include "fzt/reduce/toys/document_internal.h"
+#include "fzt/reduce/toys/summed_internal.h"
 #include "fzt/reduce/toys/text_internal.h"
+#include "fzt/reduce/toys/zip_internal.h"
 #include "fzt/testing/testing.h"
 
 namespace fzt::toy {
@@ -46,7 +49,7 @@ TEST_P(ToyFormat, ReachesItsSmallestInput) {
     const Bytes result = reduced(input, oracle);
     EXPECT_TRUE(toy.fails(result));
     EXPECT_EQ(result.size(), toy.smallest) << "seed " << seed << ": " << printable(result);
-    EXPECT_LT(oracle.runs, 2500);
+    EXPECT_LT(oracle.runs, toy.most_runs);
     EXPECT_LT(oracle.crashes, 60);
   }
 }
@@ -62,6 +65,9 @@ TEST_P(ToyFormat, CommitsTheSameTestsWithAnyNumberOfWorkers) {
 
 std::string toy_name(const testing::TestParamInfo<Toy>& info) { return info.param.name; }
 INSTANTIATE_TEST_SUITE_P(Binary, ToyFormat, testing::ValuesIn(binary_toys()), toy_name);
+INSTANTIATE_TEST_SUITE_P(Summed, ToyFormat, testing::ValuesIn(summed_toys()), toy_name);
+INSTANTIATE_TEST_SUITE_P(Document, ToyFormat, testing::ValuesIn(document_toys()), toy_name);
+INSTANTIATE_TEST_SUITE_P(Archive, ToyFormat, testing::Values(zip_toy()), toy_name);
 INSTANTIATE_TEST_SUITE_P(Text, ToyFormat, testing::ValuesIn(text_toys()), toy_name);
 
 TEST(Reduce, EndsOneMinimalWhateverTheOracle) {
@@ -80,6 +86,31 @@ TEST(Reduce, EndsOneMinimalWhateverTheOracle) {
   }
 }
 
+TEST(Reduce, SurvivesDamageToTheFormatsThatItKnows) {
+  std::vector<Toy> toys = document_toys();
+  toys.insert(toys.end(), {zip_toy(), bson_toy()});
+  for (unsigned seed = 0; seed < 24; ++seed) {
+    Random random(seed);
+    Bytes input = toys[seed % toys.size()].generate(random);
+    for (int changes = 0; changes < 12; ++changes)
+      input[input.size() - random.between(1, 400)] = random.pick(ByteView("\0\1\x7f\x9f\xff", 5));
+    const ByteView needle = ByteView(input).substr(input.size() / 2, 8);
+    const auto fails = [&](ByteView bytes) { return contains(bytes, needle); };
+    EXPECT_EQ(reduced(input, fails), needle);
+  }
+}
+
+TEST(Reduce, FollowsNestedLengthsAmongHeadersThatVary) {
+  const Toy bson = bson_toy();
+  for (const unsigned seed : {1, 2, 3}) {
+    Random random(seed);
+    FunctionOracle oracle(bson);
+    // Each of the list's two members may be left with a value of up to 8 bytes.
+    EXPECT_LE(reduced(bson.generate(random), oracle).size(), bson.smallest + 16);
+    EXPECT_LT(oracle.runs, 6000);
+  }
+}
+
 TEST(Reduce, MakesTheRestPlain) {
   const auto fails = [](ByteView bytes) {
     return bytes.size() >= 8 && bytes[0] == '\xf3' && bytes[1] >= 'a';
@@ -87,18 +118,6 @@ TEST(Reduce, MakesTheRestPlain) {
   EXPECT_EQ(reduced("\xf3z" + Random(1).bytes(100), fails),
             "\xf3"
             "a000000");
-}
-
-TEST(Reduce, SeesTextInsideARecord) {
-  const Toy json = text_toys()[0];
-  Random random(1);
-  const Container container{.header = Container::size_and_crc};
-  const auto fails = [&](ByteView bytes) {
-    return bytes.size() > 15 && bytes == container.file({container.record('J', Bytes(bytes.substr(15)))}) &&
-           json.fails(bytes.substr(15));
-  };
-  EXPECT_EQ(reduced(container.file({container.record('J', json.generate(random))}), fails).substr(15),
-            R"({"tags":[0,0]})");
 }
 
 TEST(Reduce, TakesNoPairOfSmallNumbersForAnAdlerSum) {

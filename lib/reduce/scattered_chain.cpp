@@ -1,4 +1,5 @@
 #include <algorithm>
+
 #include "fzt/reduce/chain_internal.h"
 
 namespace fzt::reducer {

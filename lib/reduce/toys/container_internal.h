@@ -1,8 +1,10 @@
 #pragma once
 
 #include <zlib.h>
+
 #include <algorithm>
 #include <array>
+
 #include "fzt/reduce/toys/toy_internal.h"
 
 namespace fzt::toy {

@@ -40,6 +40,7 @@ struct Toy {
   std::function<bool(ByteView)> fails;
   /// The size of the smallest input that fails.
   std::size_t smallest;
+  std::size_t most_runs = 2500;
 };
 
 class FunctionOracle : public Oracle {
