@@ -1,4 +1,5 @@
 #include "run_options.h"
+
 #include "fzt/workflow/convert.h"
 
 namespace fzt::cli {

@@ -1,4 +1,5 @@
 #include "fzt/output/triage.h"
+
 #include "fzt/base/file.h"
 #include "fzt/workflow/saved_report.h"
 #include "fzt/workflow/triage.h"

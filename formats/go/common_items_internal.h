@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+
 #include "fzt/formats/go/escapes_internal.h"
 
 namespace fzt {

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+
 #include "fzt/base/utf8_internal.h"
 #include "fzt/formats/go/common_items_internal.h"
 #include "fzt/formats/go/escapes_internal.h"

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
+
 #include <algorithm>
+
 #include "fzt/corpus/limits.h"
 #include "fzt/formats/ktest/ktest.h"
 

@@ -1,4 +1,5 @@
 #include "fzt/base/file.h"
+
 #include "fzt/testing/testing.h"
 
 namespace fzt::test {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+
 #include "fzt/base/bytes.h"
 #include "fzt/base/descriptor.h"
 

@@ -1,7 +1,9 @@
 #include <sys/ptrace.h>
 #include <sys/user.h>
 #include <sys/wait.h>
+
 #include <future>
+
 #include "fzt/agent/protocol.h"
 #include "fzt/exec/tracer_internal.h"
 #include "fzt/exec/unwinder_internal.h"

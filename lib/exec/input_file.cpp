@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+
 #include "fzt/base/error.h"
 #include "fzt/exec/input_file_internal.h"
 

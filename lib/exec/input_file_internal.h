@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+
 #include "fzt/base/descriptor.h"
 #include "fzt/base/duration.h"
 #include "fzt/base/file.h"

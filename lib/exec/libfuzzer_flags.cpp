@@ -1,5 +1,7 @@
 #include <fmt/core.h>
+
 #include <charconv>
+
 #include "fzt/base/error.h"
 #include "fzt/base/file.h"
 #include "fzt/exec/libfuzzer_flags_internal.h"

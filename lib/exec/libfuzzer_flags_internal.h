@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+
 #include "fzt/exec/target.h"
 
 namespace fzt {

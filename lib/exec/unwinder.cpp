@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+
 #include "fzt/agent/protocol.h"
 #include "fzt/exec/unwinder_internal.h"
 

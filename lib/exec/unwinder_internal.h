@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elfutils/libdwfl.h>
+
 #include <cstdint>
 #include <memory>
 #include <string>

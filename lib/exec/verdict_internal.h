@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+
 #include "fzt/exec/input_file_internal.h"
 #include "fzt/exec/runner.h"
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+
 #include "fzt/base/text.h"
 #include "fzt/output/escape_internal.h"
 

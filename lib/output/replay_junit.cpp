@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+
 #include "fzt/output/escape_internal.h"
 #include "fzt/output/findings_words_internal.h"
 #include "fzt/output/replay.h"

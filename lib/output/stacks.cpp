@@ -1,6 +1,8 @@
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
+
 #include "fzt/output/stacks_internal.h"
 
 namespace fzt {

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "fzt/workflow/findings.h"
 
 namespace fzt {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+
 #include "fzt/report/dialects_internal.h"
 
 namespace fzt {

@@ -1,7 +1,9 @@
 // Which of the reports in a saved log are one failure.
 
 #include <re2/re2.h>
+
 #include <algorithm>
+
 #include "fzt/base/text.h"
 #include "fzt/report/mentions_internal.h"
 #include "fzt/report/parse.h"

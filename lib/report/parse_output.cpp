@@ -1,6 +1,7 @@
 // Which of the reports in a live run's output to believe.
 
 #include <algorithm>
+
 #include "fzt/agent/protocol.h"
 #include "fzt/base/text.h"
 #include "fzt/report/mentions_internal.h"

@@ -1,6 +1,8 @@
 #include <re2/re2.h>
+
 #include <charconv>
 #include <optional>
+
 #include "fzt/base/text.h"
 #include "fzt/report/dialects_internal.h"
 #include "fzt/report/names.h"

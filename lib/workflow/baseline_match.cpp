@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <map>
 #include <tuple>
+
 #include "fzt/workflow/baseline_match_internal.h"
 
 namespace fzt {

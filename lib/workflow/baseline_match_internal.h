@@ -2,6 +2,7 @@
 
 #include <set>
 #include <vector>
+
 #include "fzt/workflow/baseline.h"
 
 namespace fzt {

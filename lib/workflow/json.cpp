@@ -1,4 +1,5 @@
 #include <algorithm>
+
 #include "fzt/base/hash.h"
 #include "fzt/base/utf8_internal.h"
 #include "fzt/workflow/json_internal.h"

@@ -1,8 +1,8 @@
 #include "fzt/workflow/selection.h"
 
+#include <fmt/format.h>
 #include <re2/re2.h>
 
-#include <fmt/format.h>
 #include "fzt/base/file.h"
 #include "fzt/base/hash.h"
 #include "fzt/base/parallel.h"

@@ -1,11 +1,10 @@
 // fzt.toml.
-#include "fzt/workflow/run_options.h"
-
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include "fzt/base/file.h"
 #include "fzt/workflow/enum_names_internal.h"
+#include "fzt/workflow/run_options.h"
 
 namespace fzt {
 namespace {
