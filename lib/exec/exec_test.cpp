@@ -55,6 +55,21 @@ TEST(Pool, WorkersAgreeAndStepDownTogether) {
   EXPECT_EQ(pool.kind(), RunnerKind::main);
 }
 
+TEST(Pool, AnIsolatedRunForgetsWhatAReusedProcessSaw) {
+  const Target stateful = inspect_target({target("awkward.c", Build::libfuzzer)});
+  setenv("AWKWARD", "state", 1);
+  RunnerPool pool(stateful, {RunnerKind::harness}, {.reuse = true}, 1);
+  pool.warm_up(0);
+  unsetenv("AWKWARD");
+  // Every fifth call in a process fails.
+  const auto fifth_fails = [&](bool isolated) {
+    for (int call = 1; call < 5; ++call) EXPECT_FALSE(failure_of(pool.run(0, "fine", {}), stateful));
+    return failure_of(pool.run(0, "fine", {.isolated = isolated}), stateful).has_value();
+  };
+  EXPECT_FALSE(fifth_fails(true));
+  EXPECT_TRUE(fifth_fails(false));
+}
+
 /// FZT_SOAK_RUNS=1000000 makes this a soak test.
 TEST(Pool, DoesNotGrowWithTheNumberOfRuns) {
   const char* asked = std::getenv("FZT_SOAK_RUNS");

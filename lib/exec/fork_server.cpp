@@ -33,8 +33,11 @@ class ForkServer : public Runner {
     if (const std::string_view why = at_harness_ ? "" : refusal_of(target_, input); !why.empty()) {
       return {.end = Execution::End::not_run, .output = std::string(why)};
     }
+    warm_up();
+    if (limits.isolated) reset();
+    const bool reuse = options_.reuse && !limits.isolated;
     // Until the run has ended in good order, the server is not kept.
-    std::unique_ptr<Process> server = server_ != nullptr ? std::move(server_) : start_server();
+    std::unique_ptr<Process> server = std::move(server_);
     if (at_harness_) {
       if (target_.max_length != 0) input = input.substr(0, target_.max_length);
       write_at(memory_, input, sizeof(agent::Shared));
@@ -43,7 +46,7 @@ class ForkServer : public Runner {
     }
     agent::send_message(
         socket_.get(),
-        agent::Request{.size = input.size(), .reuse = options_.reuse, .check_leaks = limits.check_leaks});
+        agent::Request{.size = input.size(), .reuse = reuse, .check_leaks = limits.check_leaks});
 
     const Process::Event event = at_harness_
                                      ? server->await(socket_.get(), Clock::now() + limits.timeout)
@@ -59,12 +62,16 @@ class ForkServer : public Runner {
       execution = outcome_of(reply);
       execution.output = server->take_output();
       server_ = std::move(server);
-      child_stays_ = options_.reuse && reply.event == agent::Reply::passed;
+      child_stays_ = reuse && reply.event == agent::Reply::passed;
       // UBSan reports each place once per process.
       if (contains(execution.output, agent::kFrameMark)) reset();
     }
     if (!at_harness_) check_command_run(execution, target_, input_);
     return execution;
+  }
+
+  void warm_up() override {
+    if (server_ == nullptr) server_ = start_server();
   }
 
   void reset() override {

@@ -52,14 +52,19 @@ class GoWorker : public Runner {
     return own_process_->run(input, limits);
   }
 
+  void warm_up() override {
+    if (worker_ == nullptr) worker_ = start_worker(0);
+  }
+
   void reset() override { worker_ = nullptr; }
 
  private:
   /// Empty if only a process of its own can judge the input: the worker's watchdog hides a deadlock, and
   /// would end a run that is allowed longer.
   std::optional<Execution> ask_worker(ByteView input, const RunLimits& limits) {
-    if (input.size() > capacity_) worker_ = nullptr;
+    if (input.size() > capacity_ || (limits.isolated && used_)) worker_ = nullptr;
     std::unique_ptr<Process> worker = worker_ != nullptr ? std::move(worker_) : start_worker(input.size());
+    used_ = true;
     write_at(memory_, store_uint(0, 8, ByteOrder::little) + store_uint(input.size(), 8, ByteOrder::little),
              0);
     write_at(memory_, input, kGoHeaderSize);
@@ -125,6 +130,7 @@ class GoWorker : public Runner {
 
   std::unique_ptr<Process> start_worker(std::size_t input_size) {
     capacity_ = std::max<std::size_t>(2 * input_size, 1 << 20);
+    used_ = false;
     memory_ = memory_file(kGoHeaderSize + capacity_);
     SocketPair channel(SOCK_STREAM);
     Launch launch = go_launch(target_,
@@ -151,6 +157,7 @@ class GoWorker : public Runner {
   Descriptor socket_;
   std::string line_;
   std::unique_ptr<Process> worker_;
+  bool used_ = false;
   std::unique_ptr<Runner> own_process_;
 };
 

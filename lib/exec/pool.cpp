@@ -15,16 +15,21 @@ RunnerPool::RunnerPool(const Target& target, std::vector<RunnerKind> kinds, Runn
 
 RunnerPool::~RunnerPool() = default;
 
+Runner& RunnerPool::runner_of(Slot& slot, RunnerKind kind) {
+  if (slot.runner == nullptr || slot.kind != kind) {
+    slot.runner = nullptr;
+    slot.runner = make_runner(kind, target_, options_);
+    slot.kind = kind;
+  }
+  return *slot.runner;
+}
+
 Execution RunnerPool::run(unsigned worker, ByteView input, const RunLimits& limits) {
-  Slot& slot = slots_[worker];
+  const std::lock_guard lock(slots_[worker].mutex);
   for (;;) {
     const RunnerKind current = kind();
-    if (slot.runner == nullptr || slot.kind != current) {
-      slot.runner = nullptr;
-      slot = {make_runner(current, target_, options_), current};
-    }
     try {
-      return slot.runner->run(input, limits);
+      return runner_of(slots_[worker], current).run(input, limits);
     } catch (const RunnerUnfit& unfit) {
       if (step_down(current, unfit.what())) continue;
       throw RunnerUnfit(fmt::format("{}: the {} runner cannot be used: {}", target_.argv[0],
@@ -33,7 +38,17 @@ Execution RunnerPool::run(unsigned worker, ByteView input, const RunLimits& limi
   }
 }
 
+void RunnerPool::warm_up(unsigned worker) {
+  const std::lock_guard lock(slots_[worker].mutex);
+  try {
+    runner_of(slots_[worker], kind()).warm_up();
+  } catch (const std::exception&) {
+    slots_[worker].runner = nullptr;
+  }
+}
+
 void RunnerPool::reset(unsigned worker) {
+  const std::lock_guard lock(slots_[worker].mutex);
   if (slots_[worker].runner != nullptr) slots_[worker].runner->reset();
 }
 
@@ -48,7 +63,7 @@ bool RunnerPool::step_down(RunnerKind from, std::string_view why) {
 }
 
 unsigned affordable_workers(unsigned jobs) {
-  // A worker may hold three runners, and needs a few more descriptors while it starts one.
+  // A worker may hold up to three runners, and needs a few more descriptors while it starts one.
   constexpr rlim_t per_worker = 28;
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);

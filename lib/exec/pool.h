@@ -16,11 +16,14 @@ class RunnerPool {
   RunnerPool(const Target& target, std::vector<RunnerKind> kinds, RunnerOptions options, unsigned workers);
   ~RunnerPool();
 
-  /// Thread-safe, given one thread per `worker`. Throws RunnerUnfit if no kind works.
+  /// Thread-safe: runs for one `worker` take turns. Throws RunnerUnfit if no kind works.
   Execution run(unsigned worker, ByteView input, const RunLimits& limits);
+  /// Starts the worker's runner, if it can. What goes wrong is left for `run` to meet.
+  void warm_up(unsigned worker);
   /// The worker's next input starts from clean state.
   void reset(unsigned worker);
 
+  const std::vector<RunnerKind>& kinds() const { return kinds_; }
   RunnerKind kind() const { return kinds_[level_]; }
   /// Gives up `kind` if it is still the current one. False if there is no other to go to.
   bool step_down(RunnerKind kind, std::string_view why);
@@ -29,7 +32,10 @@ class RunnerPool {
   struct Slot {
     std::unique_ptr<Runner> runner;
     RunnerKind kind{};
+    std::mutex mutex;
   };
+
+  Runner& runner_of(Slot& slot, RunnerKind kind);
 
   const Target& target_;
   std::vector<RunnerKind> kinds_;

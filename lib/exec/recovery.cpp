@@ -23,6 +23,7 @@ class RecoveringRunner : public Runner {
     return execution;
   }
 
+  void warm_up() override { runner_->warm_up(); }
   void reset() override { runner_->reset(); }
 
  private:

@@ -52,6 +52,8 @@ struct RunLimits {
   bool want_stack = true;
   /// If false, a runner that can skip the leak check does.
   bool check_leaks = true;
+  /// Start from clean state even if the runner reuses its process.
+  bool isolated = false;
 };
 
 struct RunnerOptions {
@@ -75,6 +77,8 @@ class Runner {
   /// work on the target, and Error if the target cannot start.
   virtual Execution run(ByteView input, const RunLimits& limits) = 0;
 
+  /// Does the start-up of the next run now. Throws as `run` does.
+  virtual void warm_up() {}
   /// With `reuse`: the next input starts from clean state.
   virtual void reset() {}
 };
@@ -94,7 +98,7 @@ bool runner_fits(RunnerKind kind, const Target& target);
 /// bypassed only for `screening`, whose answers are confirmed.
 std::vector<RunnerKind> runners_for(const Target& target, bool screening);
 
-/// `target` must outlive the runner. Nothing starts before the first run.
+/// `target` must outlive the runner. Nothing starts before it is used.
 std::unique_ptr<Runner> make_runner(RunnerKind kind, const Target& target, const RunnerOptions& options);
 
 }  // namespace fzt

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <thread>
 
 #include "fzt/base/parallel.h"
 
@@ -35,7 +36,15 @@ BugOracle::BugOracle(Subject& subject, const Case& original, const std::string& 
   for (const Isolation isolation : {Isolation::screen, Isolation::clean, Isolation::process}) {
     pools_[static_cast<int>(isolation)] = subject.make_pool(isolation, path);
   }
-  find_bug(Isolation::clean);
+  // Where the same runners serve both, each starts the target only once.
+  if (pool(Isolation::screen)->kinds() == pool(Isolation::clean)->kinds())
+    pools_[static_cast<int>(Isolation::clean)] = pools_[static_cast<int>(Isolation::screen)];
+  {
+    const std::jthread second([&] {
+      if (workers() > 1) pool(Isolation::clean)->warm_up(1);
+    });
+    find_bug(Isolation::clean);
+  }
   if (bug_) measure(false);
 }
 
@@ -53,9 +62,8 @@ void BugOracle::find_bug(Isolation isolation) {
     isolation_ =
         measured_runs_ % 3 == 0 && pool(Isolation::process) != nullptr ? Isolation::process : isolation;
     const Clock::time_point start = Clock::now();
-    const Execution execution = pool(isolation_)->run(0, original_.fed(), full_limits());
+    const Execution execution = execute(original_.fed(), isolation_, 0, full_limits());
     run_time_ = elapsed_since(start);
-    ++runs_;
     if (execution.end == Execution::End::not_run && measured_runs_ == 1) throw Error(execution.output);
     if (!execution.input_read && measured_runs_ == 1) throw subject_.unread_error(execution);
     if (!subject_.has_criteria() || subject_.meets_criteria(execution)) bug_ = subject_.judge(execution);
@@ -106,9 +114,14 @@ void BugOracle::measure(bool thoroughly) {
              .check_leaks = any_failure_ || subject_.has_criteria() || bug_->signature.kind == "memory-leak"};
 }
 
-BugOracle::Trial BugOracle::run(ByteView fed, Isolation isolation, unsigned worker, const RunLimits& limits) {
+Execution BugOracle::execute(ByteView fed, Isolation isolation, unsigned worker, RunLimits limits) {
   ++runs_;
-  const Execution execution = pool(isolation)->run(worker, fed, limits);
+  limits.isolated = isolation != Isolation::screen;
+  return pool(isolation)->run(worker, fed, limits);
+}
+
+BugOracle::Trial BugOracle::run(ByteView fed, Isolation isolation, unsigned worker, const RunLimits& limits) {
+  const Execution execution = execute(fed, isolation, worker, limits);
   Trial trial{.ran = execution.end != Execution::End::not_run};
   // Under a short limit, running out of time shows only that the candidate is not the crash.
   if (execution.end == Execution::End::timed_out && !hangs()) return trial;

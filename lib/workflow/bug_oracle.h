@@ -61,6 +61,7 @@ class BugOracle : public Oracle {
   RunnerPool* pool(Isolation isolation) { return pools_[static_cast<int>(isolation)].get(); }
   bool hangs() const { return bug_ && bug_->signature.kind == "timeout"; }
   RunLimits full_limits() const { return {.timeout = subject_.timeout()}; }
+  Execution execute(ByteView fed, Isolation isolation, unsigned worker, RunLimits limits);
   Trial run(ByteView fed, Isolation isolation, unsigned worker, const RunLimits& limits);
   Trial try_values(const Values& values, Isolation isolation, unsigned worker, const RunLimits& limits);
   void find_bug(Isolation isolation);
@@ -69,7 +70,7 @@ class BugOracle : public Oracle {
   Subject& subject_;
   const Case& original_;
   bool any_failure_;
-  std::array<std::unique_ptr<RunnerPool>, 4> pools_;
+  std::array<std::shared_ptr<RunnerPool>, 4> pools_;
   Isolation isolation_ = Isolation::clean;
 
   std::optional<Crash> bug_;

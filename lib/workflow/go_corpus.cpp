@@ -55,6 +55,8 @@ std::vector<std::string> with_go_corpora(const std::vector<std::string>& paths, 
   bool found_target = false;
   for (const std::string& path : paths) {
     const std::string corpus = go_corpus_of(path, fuzz);
+    if (corpus != path)
+      monitor.note(fmt::format("taking {}, without the seeds that are only f.Add calls", corpus));
     const std::optional<GoFuzz> target = go_cache ? declared_go_fuzz(corpus) : std::nullopt;
     if (!target || fs::exists(corpus)) all.push_back(corpus);
     if (!target) continue;

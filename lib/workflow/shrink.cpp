@@ -83,7 +83,7 @@ class Shrinker : public Oracle {
   bool keep_best() {
     const std::optional<Values> best = std::exchange(unsaved_, std::nullopt);
     if (!best) return true;
-    // No test uses the clean runners while they screen, so worker 0's is free.
+
     if (oracle_.isolation() == Isolation::screen && oracle_.confirm(*best, Isolation::clean) != true)
       return false;
     keep(*best);
