@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "fzt/base/text.h"
 #include "fzt/base/version.h"

@@ -1,7 +1,5 @@
 #include "fzt/formats/go/go_v1.h"
 
-#include <algorithm>
-
 #include "fzt/base/file.h"
 #include "fzt/base/parallel.h"
 #include "fzt/base/text.h"

@@ -1,6 +1,6 @@
 #include "fzt/corpus/value.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>

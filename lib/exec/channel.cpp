@@ -1,5 +1,4 @@
 #include <sys/mman.h>
-#include <sys/socket.h>
 
 #include "fzt/base/error.h"
 #include "fzt/exec/channel_internal.h"

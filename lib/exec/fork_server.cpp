@@ -1,6 +1,5 @@
 // libfzt's side of the agent's fork server, at the harness or before main.
 
-#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include "fzt/agent/protocol.h"

@@ -1,14 +1,9 @@
 // What a Go test binary tells of itself when it is run.
-#include <fcntl.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <re2/re2.h>
-#include <sys/file.h>
 
 #include <algorithm>
 
-#include "fzt/base/descriptor.h"
-#include "fzt/base/file.h"
-#include "fzt/base/hash.h"
 #include "fzt/exec/go_package.h"
 #include "fzt/exec/runner.h"
 #include "fzt/formats/go/go_v1.h"

@@ -1,7 +1,6 @@
 // What needs the Go toolchain.
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <re2/re2.h>
 #include <sys/file.h>
 
 #include <algorithm>
@@ -10,7 +9,6 @@
 #include "fzt/base/file.h"
 #include "fzt/base/hash.h"
 #include "fzt/exec/go_package.h"
-#include "fzt/exec/runner.h"
 
 namespace fzt {
 namespace {

@@ -2,17 +2,12 @@
 #include "fzt/exec/go_package.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <re2/re2.h>
-#include <sys/file.h>
 
 #include <algorithm>
 
-#include "fzt/base/descriptor.h"
 #include "fzt/base/file.h"
-#include "fzt/base/hash.h"
-#include "fzt/exec/runner.h"
 
 namespace fzt {
 namespace {

@@ -7,7 +7,6 @@
 #include <nlohmann/json.hpp>
 
 #include "fzt/agent/protocol.h"
-#include "fzt/agent/raw.h"
 #include "fzt/exec/channel_internal.h"
 #include "fzt/exec/go_internal.h"
 #include "fzt/exec/process_internal.h"

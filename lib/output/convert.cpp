@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "fzt/output/corpora.h"
 #include "fzt/output/replay.h"

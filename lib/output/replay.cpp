@@ -1,6 +1,6 @@
 #include "fzt/output/replay.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "fzt/output/findings_words_internal.h"
 #include "fzt/workflow/findings_json_internal.h"

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "fzt/output/findings_words_internal.h"
 #include "fzt/output/triage.h"
 

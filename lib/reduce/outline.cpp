@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <optional>
 #include <utility>
 
-#include "fzt/base/text.h"
 #include "fzt/base/utf8_internal.h"
 #include "fzt/reduce/alphabet_internal.h"
 #include "fzt/reduce/outline_internal.h"

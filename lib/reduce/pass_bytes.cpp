@@ -1,10 +1,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "fzt/reduce/alphabet_internal.h"
 #include "fzt/reduce/outline_internal.h"
 #include "fzt/reduce/passes_internal.h"
-#include "fzt/reduce/reading_internal.h"
 #include "fzt/reduce/search_internal.h"
 
 namespace fzt::reducer {

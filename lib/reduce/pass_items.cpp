@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <span>
 
 #include "fzt/reduce/alphabet_internal.h"
 #include "fzt/reduce/packed_internal.h"

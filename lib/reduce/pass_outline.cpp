@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <map>
 
-#include "fzt/reduce/alphabet_internal.h"
 #include "fzt/reduce/outline_internal.h"
 #include "fzt/reduce/passes_internal.h"
 #include "fzt/reduce/search_internal.h"

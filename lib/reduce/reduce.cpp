@@ -1,7 +1,6 @@
 #include "fzt/reduce/reduce.h"
 
 #include <algorithm>
-#include <map>
 #include <span>
 #include <string_view>
 

@@ -1,7 +1,5 @@
 #include "fzt/workflow/bug_oracle.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <thread>

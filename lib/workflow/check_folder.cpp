@@ -6,7 +6,6 @@
 #include "fzt/base/file.h"
 #include "fzt/base/parallel.h"
 #include "fzt/corpus/cast.h"
-#include "fzt/formats/formats.h"
 #include "fzt/workflow/check_folder_internal.h"
 #include "fzt/workflow/go_corpus.h"
 #include "fzt/workflow/migrate_journal_internal.h"

@@ -1,6 +1,6 @@
 #include "fzt/workflow/distill.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <fnmatch.h>
 
 #include <algorithm>

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "fzt/base/error.h"
 #include "fzt/workflow/selection.h"
 
 namespace fzt {

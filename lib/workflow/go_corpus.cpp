@@ -1,6 +1,6 @@
 #include "fzt/workflow/go_corpus.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>

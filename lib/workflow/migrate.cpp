@@ -2,13 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 #include <set>
 
 #include "fzt/base/file.h"
 #include "fzt/base/parallel.h"
-#include "fzt/formats/formats.h"
 #include "fzt/workflow/go_corpus.h"
 #include "fzt/workflow/migrate_journal_internal.h"
 

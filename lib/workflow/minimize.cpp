@@ -7,7 +7,6 @@
 
 #include "fzt/base/file.h"
 #include "fzt/exec/go_package.h"
-#include "fzt/formats/formats.h"
 #include "fzt/workflow/selection.h"
 
 namespace fzt {

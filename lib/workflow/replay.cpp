@@ -1,7 +1,5 @@
 #include "fzt/workflow/replay.h"
 
-#include <fmt/format.h>
-
 #include <set>
 
 #include "fzt/workflow/baseline.h"

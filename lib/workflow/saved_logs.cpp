@@ -1,10 +1,8 @@
 #include "fzt/workflow/saved_logs.h"
 
-#include <fmt/core.h>
 #include <iconv.h>
 #include <re2/re2.h>
 
-#include <algorithm>
 #include <set>
 
 #include "fzt/base/file.h"

@@ -6,7 +6,6 @@
 #include "fzt/base/file.h"
 #include "fzt/base/hash.h"
 #include "fzt/base/parallel.h"
-#include "fzt/exec/go_package.h"
 #include "fzt/formats/formats.h"
 
 namespace fzt {

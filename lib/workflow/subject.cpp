@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
-#include <algorithm>
-
 #include "fzt/base/file.h"
 #include "fzt/exec/go_package.h"
 #include "fzt/formats/formats.h"

@@ -1,8 +1,7 @@
 #include "fzt/workflow/triage.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "fzt/base/file.h"
