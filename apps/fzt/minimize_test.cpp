@@ -109,6 +109,12 @@ TEST_F(Minimize, KeepsAKtestFileAKtestFile) {
   EXPECT_EQ(fzt_json({"replay", report["output"], "--", binary}, 1)["results"][0]["bug"], report["bug"]);
 }
 
+TEST_F(Minimize, TakesNoGoFailureThatNeedsAnEarlierInput) {
+  const std::string package = copy_go_package("gofaults", work);
+  const std::string input = put(package + "/testdata/fuzz/FuzzFault/entry", go_string_entry("second"));
+  EXPECT_EQ(fzt_json({"minimize", input}, 1, {.environment = with_go(debian_go())})["bug"], nullptr);
+}
+
 TEST_F(Minimize, LeavesAGoCorpusWithOneMoreValidEntry) {
   const std::string package = copy_go_package("gotarget", work);
   const std::string corpus = package + "/testdata/fuzz/FuzzParse";

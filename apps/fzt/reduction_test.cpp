@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "fzt/reduce/toys/archive_internal.h"
 #include "fzt/reduce/toys/binary_internal.h"
 #include "running_test.h"
 
@@ -89,6 +90,30 @@ TEST_F(Reduction, Sqlite) {
       "SELECT id, (SELECT upper(pad(name, 4096)) FROM parts) AS wide FROM parts WHERE id > 3 ORDER BY 1;\n";
   EXPECT_EQ(minimized(put(work / "script", script), target("sql.c", Build::libfuzzer, {"-lsqlite3"})),
             "SELECT pad(0,101)");
+}
+
+TEST_F(Reduction, GoArchive) {
+  const std::string package = copy_go_package("gotarget", work);
+  put(package + "/archive_test.go", R"(package gotarget
+import ("archive/zip"; "bytes"; "encoding/xml"; "io/fs"; "testing")
+func FuzzArchive(f *testing.F) {
+  f.Fuzz(func(t *testing.T, data []byte) {
+    archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+    if err != nil { return }
+    sheet, err := fs.ReadFile(archive, "s")
+    var rows struct { Row []string }
+    if err == nil && xml.Unmarshal(sheet, &rows) == nil { for _, row := range rows.Row { _ = row[0] } }
+  })
+})");
+  toy::Random random(1);
+  const Bytes rows =
+      toy::mixed_in(random, "<Row></Row>", 200, "\n", [&] { return "<Row>" + random.word() + "</Row>"; });
+  const Bytes archive =
+      toy::zip_of({{"picture", random.bytes(9000)}, {"s", "<sheet>" + rows + "</sheet>"}}, false);
+  const json report = fzt_json({"minimize", put(work / "book", archive), "--fuzz=FuzzArchive"}, 0,
+                               {.folder = package, .environment = with_go(debian_go())});
+  // The three headers take 98 bytes, and the smallest sheet 13 before it is compressed.
+  EXPECT_LE(report["size"], 98 + 2 + 13 + 2);
 }
 
 TEST_F(Reduction, GoArguments) {

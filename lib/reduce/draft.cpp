@@ -57,9 +57,12 @@ std::optional<Values> Draft::candidate(Proposal proposal) const {
     for (Field& field : proposal.supposed) add_field(more, std::move(field));
     fields = &more;
   }
+  const bool only_cuts =
+      std::ranges::all_of(proposal.edit, [](const Splice& splice) { return splice.with.empty(); });
   std::optional<Bytes> bytes = repaired(base_, combine(edit_, std::move(proposal.edit)), *fields);
   const Bytes& best = accepted_ > 0 ? best_ : base_;
-  if (!bytes) return std::nullopt;
+  // A cut that padding makes up for would seem to confirm lengths that it never changed.
+  if (!bytes || (only_cuts && bytes->size() == best.size())) return std::nullopt;
   const bool only_overwritten = bytes->size() == base_.size() && best.size() == base_.size();
   if (only_overwritten && !fields->empty()
           ? !is_simpler(without_checksums(*bytes, *fields), without_checksums(best, *fields))
@@ -81,15 +84,37 @@ std::optional<std::size_t> Draft::first(std::size_t count, const Proposer& propo
     patience_ -= count;
     return std::nullopt;
   }
-  if (std::optional<Proposal> proposal = propose(found->index)) {
-    edit_ = combine(edit_, std::move(proposal->edit));
-    for (Field& field : proposal->supposed) add_field(knowledge_.fields, std::move(field));
-  }
+  if (std::optional<Proposal> proposal = propose(found->index))
+    accept(std::move(*proposal), std::move(found->values));
+  return found->index;
+}
+
+void Draft::accept(Proposal proposal, Values result) {
+  edit_ = combine(edit_, std::move(proposal.edit));
+  for (Field& field : proposal.supposed) add_field(knowledge_.fields, std::move(field));
   std::erase_if(knowledge_.fields, [&](const Field& field) { return !intact(field.number.at); });
-  best_ = std::move(found->values[argument_].data);
+  best_ = std::move(result[argument_].data);
   ++accepted_;
   patience_ = renewed_patience_;
-  return found->index;
+}
+
+void Draft::reduce_contents(const Bytes& contents, const std::function<Edit(ByteView)>& put_back,
+                            Values (*search)(Engine&, Values)) {
+  if (engine_.lens) return;
+  const std::size_t found = engine_.found();
+  const std::size_t size = (accepted_ > 0 ? best_ : base_).size();
+  // Where something around the contents is not repaired, nothing that changes their stored size can work.
+  std::size_t patience = 1000;
+  engine_.lens = [&](const Values& inner) -> std::optional<Values> {
+    if (engine_.found() == found && (patience == 0 || --patience == 0)) return std::nullopt;
+    std::optional<Values> values = candidate(put_back(inner[0].data));
+    return values && (*values)[argument_].data.size() < size ? values : std::nullopt;
+  };
+  const Bytes reduced = search(engine_, {Value::of_bytes(contents)})[0].data;
+  engine_.lens = nullptr;
+  if (reduced == contents) return;
+  const Edit edit = put_back(reduced);
+  if (std::optional<Values> result = candidate(edit)) accept(edit, std::move(*result));
 }
 
 std::optional<std::size_t> Draft::first(const std::vector<Edit>& edits) {

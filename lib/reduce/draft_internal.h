@@ -57,6 +57,12 @@ class Draft {
   std::optional<std::size_t> first(const std::vector<Edit>& edits);
   bool attempt(const Edit& edit) { return first({edit}).has_value(); }
 
+  /// Lets `search` reduce `contents`, which the bytes hold in another form. `put_back` gives the edit that
+  /// stores
+  /// other contents. Nothing is done within another such search.
+  void reduce_contents(const Bytes& contents, const std::function<Edit(ByteView)>& put_back,
+                       Values (*search)(Engine&, Values));
+
   /// How many more proposals will be heard, unless one is accepted. This bounds the cost of a pass on an
   /// input that it cannot shrink.
   std::size_t patience() const { return patience_; }
@@ -66,6 +72,7 @@ class Draft {
 
  private:
   std::optional<Values> candidate(Proposal proposal) const;
+  void accept(Proposal proposal, Values result);
 
   Engine& engine_;
   Values& values_;

@@ -85,13 +85,16 @@ std::shared_ptr<Engine::Trial> Engine::next_to_test() {
            batch.pending_bytes < kMostPendingBytes && std::ranges::none_of(batch.pending, ends_batch)) {
       const std::size_t index = batch.next++;
       std::optional<Values> values = batch.make(index);
+      std::optional<Values> source;
+      if (values && lens) source = std::exchange(values, lens(*values));
       if (!values) continue;
       const Fingerprint hash = fingerprint_of(*values);
       const bool repeat = verdicts_.contains(hash) || std::ranges::any_of(batch.pending, [&](auto& other) {
                             return other->hash == hash;
                           });
       batch.pending_bytes += payload_size(*values);
-      batch.pending.push_back(std::make_shared<Trial>(Trial{index, std::move(*values), hash, repeat}));
+      batch.pending.push_back(
+          std::make_shared<Trial>(Trial{index, std::move(*values), hash, repeat, std::move(source)}));
       if (!repeat) return batch.pending.back();
       commit_answered();
     }
@@ -119,7 +122,8 @@ void Engine::commit_answered() {
         oracle_.commit(trial->values, trial->answer);
       }
       if (!verdict->second || (batch.ends_at_first && !fresh)) continue;
-      batch.found.push_back({trial->index, batch.ends_at_first ? std::move(trial->values) : Values{}});
+      Values& made = trial->source ? *trial->source : trial->values;
+      batch.found.push_back({trial->index, batch.ends_at_first ? std::move(made) : Values{}});
       batch.over = batch.ends_at_first;
     }
     if (batch.pending.empty() && batch.next == batch.count) batch.over = true;

@@ -24,6 +24,9 @@ class Engine {
   /// run ahead of the answers, so they must have no effect that outlasts the batch.
   using Maker = std::function<std::optional<Values>(std::size_t index)>;
 
+  /// Turns a candidate into what the oracle is shown, or nothing to skip it. It is called as a Maker is.
+  using Lens = std::function<std::optional<Values>(const Values&)>;
+
   struct Found {
     std::size_t index;
     Values values;
@@ -37,6 +40,9 @@ class Engine {
   /// Whether each of `count` candidates reproduces; false for those skipped.
   std::vector<bool> each(std::size_t count, const Maker& make);
 
+  /// For the batches that follow; empty to show candidates as they are.
+  Lens lens;
+
   /// Committed tests, and how many of them reproduced.
   std::size_t runs() const { return runs_; }
   std::size_t found() const { return found_; }
@@ -47,6 +53,8 @@ class Engine {
     Values values;
     Fingerprint hash;
     bool answered = false;
+    /// Under a lens, what `values` was made from.
+    std::optional<Values> source;
     Answer answer;
     std::exception_ptr failure;
   };

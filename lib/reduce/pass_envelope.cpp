@@ -61,7 +61,7 @@ void assume_total_lengths(Draft& draft) {
     const auto known = std::ranges::find_if(knowledge.fields, is_this);
     if (known == knowledge.fields.end()) {
       if (!convincing && !unexplained) continue;
-      knowledge.doubtful |= !convincing;
+      knowledge.doubtful |= !convincing || total.oddity > 0;
     } else if (!convincing || known->kind != Field::length || known->number.value != number.value ||
                known->unit != 1 || known->covers.end == bytes.size()) {
       continue;

@@ -5,6 +5,9 @@
 /// The passes. Each proposes edits and knows nothing of the others; reduce.cpp gives their order.
 namespace fzt::reducer {
 
+/// The whole schedule, for a pass that finds an input within the input.
+Values run_all_passes(Engine& engine, Values start);
+
 // Binary structure.
 
 /// Drops, empties and hoists the records for which there is good evidence.
@@ -19,6 +22,8 @@ void find_total_checksum(Draft& draft);
 void reduce_items(Draft& draft);
 /// Drops and empties the members of a ZIP file.
 void reduce_zip(Draft& draft);
+/// Reduces the contents of each DEFLATE stream, as in gzip, zlib, PNG and ZIP, and compresses them again.
+void reduce_compressed(Draft& draft);
 /// Drops and hoists what wide lengths count, where the headers around them vary.
 void reduce_nested_lengths(Draft& draft);
 /// Drops entries of a table of offsets and sizes, with the bytes that they point to.

@@ -33,6 +33,9 @@ constexpr Pass kPasses[] = {
     {"blocks", drop_blocks_if_huge},
     {"records", reduce_records},
     {"envelope", assume_total_lengths},
+    // Once more, since a false guess that was accepted may have cost the members their fields.
+    {"zip", reduce_zip},
+    {"compressed", reduce_compressed},
     {"items", reduce_items},
     {"outline", reduce_outline},
     {"blocks", drop_blocks},
@@ -61,8 +64,8 @@ constexpr Pass kPasses[] = {
 
 class Schedule {
  public:
-  Schedule(Values start, Oracle& oracle)
-      : engine_(oracle), result_{std::move(start)}, knowledge_(result_.values.size()) {}
+  Schedule(Values start, Engine& engine)
+      : engine_(engine), result_{std::move(start)}, knowledge_(result_.values.size()) {}
 
   Reduction run(std::span<const Pass> passes) {
     go_round(passes);
@@ -141,16 +144,22 @@ class Schedule {
     return engine_.found() > found;
   }
 
-  Engine engine_;
+  Engine& engine_;
   Reduction result_;
   std::vector<Knowledge> knowledge_;
 };
 
 }  // namespace
+
+Values run_all_passes(Engine& engine, Values start) {
+  return Schedule(std::move(start), engine).run(kPasses).values;
+}
+
 }  // namespace reducer
 
 Reduction reduce(Values start, Oracle& oracle, const ReduceOptions& options) {
-  reducer::Schedule schedule(std::move(start), oracle);
+  reducer::Engine engine(oracle);
+  reducer::Schedule schedule(std::move(start), engine);
   return options.deletions_only ? schedule.run({&reducer::kProof, 1}) : schedule.run(reducer::kPasses);
 }
 

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "fzt/reduce/toys/archive_internal.h"
 #include "fzt/reduce/toys/binary_internal.h"
 #include "fzt/reduce/toys/document_internal.h"
 #include "fzt/reduce/toys/summed_internal.h"
 #include "fzt/reduce/toys/text_internal.h"
-#include "fzt/reduce/toys/zip_internal.h"
 #include "fzt/testing/testing.h"
 
 namespace fzt::toy {
@@ -48,7 +48,7 @@ TEST_P(ToyFormat, ReachesItsSmallestInput) {
     FunctionOracle oracle(toy);
     const Bytes result = reduced(input, oracle);
     EXPECT_TRUE(toy.fails(result));
-    EXPECT_EQ(result.size(), toy.smallest) << "seed " << seed << ": " << printable(result);
+    EXPECT_LE(result.size(), toy.smallest) << "seed " << seed << ": " << printable(result);
     EXPECT_LT(oracle.runs, toy.most_runs);
     EXPECT_LT(oracle.crashes, 60);
   }
@@ -67,7 +67,7 @@ std::string toy_name(const testing::TestParamInfo<Toy>& info) { return info.para
 INSTANTIATE_TEST_SUITE_P(Binary, ToyFormat, testing::ValuesIn(binary_toys()), toy_name);
 INSTANTIATE_TEST_SUITE_P(Summed, ToyFormat, testing::ValuesIn(summed_toys()), toy_name);
 INSTANTIATE_TEST_SUITE_P(Document, ToyFormat, testing::ValuesIn(document_toys()), toy_name);
-INSTANTIATE_TEST_SUITE_P(Archive, ToyFormat, testing::Values(zip_toy()), toy_name);
+INSTANTIATE_TEST_SUITE_P(Archive, ToyFormat, testing::ValuesIn(archive_toys()), toy_name);
 INSTANTIATE_TEST_SUITE_P(Text, ToyFormat, testing::ValuesIn(text_toys()), toy_name);
 
 TEST(Reduce, EndsOneMinimalWhateverTheOracle) {
@@ -88,7 +88,7 @@ TEST(Reduce, EndsOneMinimalWhateverTheOracle) {
 
 TEST(Reduce, SurvivesDamageToTheFormatsThatItKnows) {
   std::vector<Toy> toys = document_toys();
-  toys.insert(toys.end(), {zip_toy(), bson_toy()});
+  toys.insert(toys.end(), {zip_toy(true), zip_toy(false), compressed_toy(text_toys()[0], true), bson_toy()});
   for (unsigned seed = 0; seed < 24; ++seed) {
     Random random(seed);
     Bytes input = toys[seed % toys.size()].generate(random);

@@ -102,9 +102,9 @@ SavedRuns take_saved_runs(std::vector<Input>& inputs, const RunOptions& options,
     // A log may hold several failures, and is still one input, which shows the first.
     InputResult result{.input = input.path, .size = input.size};
     const std::lock_guard lock(mutex);
-    for (Crash& crash : crashes) {
-      saved.logs.note_failure(result, std::move(crash));
-      if (&crash == crashes.data()) saved.logs.results.push_back(result);
+    for (std::size_t n = 0; n < crashes.size(); ++n) {
+      saved.logs.note_failure(result, std::move(crashes[n]));
+      if (n == 0) saved.logs.results.push_back(result);
     }
   });
 

@@ -38,7 +38,7 @@ struct Toy {
   std::string name;
   std::function<Bytes(Random&)> generate;
   std::function<bool(ByteView)> fails;
-  /// The size of the smallest input that fails.
+  /// The size of the smallest input that fails or, where that depends on a compressor, a little more.
   std::size_t smallest;
   std::size_t most_runs = 2500;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <zip.h>
+#include <zlib.h>
 
 #include <cstring>
 #include <memory>
@@ -10,15 +11,15 @@
 
 namespace fzt::toy {
 
-/// Written by libzip, with every member but "doc.json" compressed.
-inline Bytes zip_of(const std::vector<std::pair<std::string, Bytes>>& members) {
+/// Written by libzip, with the members compressed, but for "doc.json" if `stored`.
+inline Bytes zip_of(const std::vector<std::pair<std::string, Bytes>>& members, bool stored) {
   zip_source_t* source = zip_source_buffer_create(nullptr, 0, 0, nullptr);
   zip_source_keep(source);
   zip_t* archive = zip_open_from_source(source, ZIP_TRUNCATE, nullptr);
   for (const auto& [name, contents] : members) {
     const zip_int64_t index = zip_file_add(
         archive, name.c_str(), zip_source_buffer(archive, contents.data(), contents.size(), 0), 0);
-    zip_set_file_compression(archive, index, name == "doc.json" ? ZIP_CM_STORE : ZIP_CM_DEFLATE, 0);
+    zip_set_file_compression(archive, index, stored && name == "doc.json" ? ZIP_CM_STORE : ZIP_CM_DEFLATE, 0);
     zip_file_set_dostime(archive, index, 0, 33, 0);
     zip_file_set_comment(archive, index, "note", 4, 0);
   }
@@ -44,20 +45,55 @@ inline std::optional<Bytes> zip_member(ByteView bytes, const char* name) {
 }
 
 /// The bug: there is a member "index", and "doc.json" has the bug of the JSON toy.
-inline Toy zip_toy() {
+inline Toy zip_toy(bool stored) {
   const Toy json = text_toys()[0];
   const auto generate = [=](Random& random) {
     std::vector<std::pair<std::string, Bytes>> members(12);
     for (auto& member : members) member = {random.word(), random.word(10, 400)};
     members[random.between(0, 5)].first = "index";
     members[random.between(6, 11)] = {"doc.json", json.generate(random)};
-    return zip_of(members);
+    return zip_of(members, stored);
   };
   const auto fails = [=](ByteView input) {
     return zip_member(input, "index") && json.fails(zip_member(input, "doc.json").value_or(""));
   };
-  return {"zip", generate, fails, 2 * (30 + 46) + 22 + 2 * std::strlen("indexdoc.json") + json.smallest,
-          8000};
+  // DEFLATE adds two bytes to a text that it cannot shorten.
+  return {stored ? "zip" : "deflated_zip", generate, fails,
+          2 * (30 + 46) + 22 + 2 * std::strlen("indexdoc.json") + json.smallest + (stored ? 0 : 2), 9000};
+}
+
+/// `inner`, as a gzip file or, after a length, as a zlib stream.
+inline Toy compressed_toy(const Toy& inner, bool gzip) {
+  const int window = gzip ? MAX_WBITS + 16 : MAX_WBITS;
+  const auto pump = [](z_stream& stream, ByteView in, int (*step)(z_streamp, int), int (*end)(z_streamp)) {
+    Bytes out(1 << 14, '\0');
+    stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(in.data()));
+    stream.avail_in = in.size();
+    stream.next_out = reinterpret_cast<Bytef*>(out.data());
+    stream.avail_out = out.size();
+    const bool whole = step(&stream, Z_FINISH) == Z_STREAM_END && stream.avail_in == 0;
+    end(&stream);
+    return out.substr(0, whole ? stream.total_out : 0);
+  };
+  const auto generate = [=](Random& random) {
+    z_stream stream{};
+    deflateInit2(&stream, 1, Z_DEFLATED, window, 8, Z_DEFAULT_STRATEGY);
+    const Bytes bytes = pump(stream, inner.generate(random), deflate, deflateEnd);
+    return gzip ? bytes : store_uint(bytes.size(), 4, ByteOrder::big) + bytes;
+  };
+  const auto fails = [=](ByteView input) {
+    Cursor in{input};
+    if (!gzip && in.big(4) + 4 != input.size()) return false;
+    z_stream stream{};
+    inflateInit2(&stream, window);
+    return inner.fails(pump(stream, in.rest, inflate, inflateEnd));
+  };
+  return {gzip ? "gzip" : "zlib", generate, fails, inner.smallest + 2 + (gzip ? 18 : 10)};
+}
+
+inline std::vector<Toy> archive_toys() {
+  return {zip_toy(true), zip_toy(false), compressed_toy(text_toys()[0], true),
+          compressed_toy(text_toys()[1], false)};
 }
 
 }  // namespace fzt::toy
