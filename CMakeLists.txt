@@ -39,7 +39,7 @@ fzt_module(lib/reduce ZLIB::ZLIB PkgConfig::utf8proc)
 fzt_module(lib/report PkgConfig::re2)
 fzt_module(lib/symbolize fzt_llvm PkgConfig::re2)
 fzt_module(lib/signature PkgConfig::re2)
-fzt_module(lib/exec PkgConfig::re2 PkgConfig::dw PkgConfig::nettle nlohmann_json::nlohmann_json)
+fzt_module(lib/exec PkgConfig::re2 PkgConfig::dw nlohmann_json::nlohmann_json)
 fzt_module(lib/workflow PkgConfig::re2 nlohmann_json::nlohmann_json PkgConfig::toml PkgConfig::utf8proc)
 fzt_module(lib/output nlohmann_json::nlohmann_json)
 

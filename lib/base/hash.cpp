@@ -1,6 +1,7 @@
 #include "fzt/base/hash.h"
 
 #include <nettle/base16.h>
+#include <nettle/base64.h>
 #include <nettle/sha1.h>
 #include <nettle/sha2.h>
 #include <xxhash.h>
@@ -47,6 +48,24 @@ std::string to_hex(ByteView bytes) {
   std::string text(BASE16_ENCODE_LENGTH(bytes.size()), '\0');
   base16_encode_update(text.data(), bytes.size(), octets(bytes));
   return text;
+}
+
+std::string to_base64(ByteView bytes) {
+  std::string text(BASE64_ENCODE_RAW_LENGTH(bytes.size()), '\0');
+  base64_encode_raw(text.data(), bytes.size(), octets(bytes));
+  return text;
+}
+
+std::optional<Bytes> from_base64(std::string_view text) {
+  Bytes bytes(BASE64_DECODE_LENGTH(text.size()), '\0');
+  std::size_t size = 0;
+  base64_decode_ctx decoder;
+  base64_decode_init(&decoder);
+  if (base64_decode_update(&decoder, &size, reinterpret_cast<std::uint8_t*>(bytes.data()), text.size(),
+                           text.data()) == 0)
+    return std::nullopt;
+  bytes.resize(size);
+  return bytes;
 }
 
 std::string sha1_hex(ByteView bytes) {

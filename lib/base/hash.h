@@ -20,6 +20,10 @@ Fingerprint fingerprint_of(ByteView bytes);
 std::string to_hex(ByteView bytes);
 /// Nothing unless `text` is what to_hex gives.
 std::optional<Bytes> from_hex(std::string_view text);
+/// With `=` padding and no line breaks.
+std::string to_base64(ByteView bytes);
+/// Skips white space, and does not need the padding. Nothing for another character.
+std::optional<Bytes> from_base64(std::string_view text);
 std::string sha1_hex(ByteView bytes);
 std::string sha256_hex(ByteView bytes);
 

@@ -2,11 +2,11 @@
 // the entry in shared memory on 5. It runs in the real package folder and never reads testdata.
 
 #include <fmt/core.h>
-#include <nettle/base64.h>
 
 #include <nlohmann/json.hpp>
 
 #include "fzt/agent/protocol.h"
+#include "fzt/base/hash.h"
 #include "fzt/exec/channel_internal.h"
 #include "fzt/exec/go_internal.h"
 #include "fzt/exec/process_internal.h"
@@ -25,14 +25,11 @@ constexpr std::size_t kGoHeaderSize = 40;
 constexpr Duration kWorkerWatchdog = 9900ms;
 
 std::vector<std::uint32_t> go_features(const std::string& base64) {
-  std::vector<std::uint8_t> counters(BASE64_DECODE_LENGTH(base64.size()));
-  std::size_t size = 0;
-  base64_decode_ctx decoder;
-  base64_decode_init(&decoder);
-  base64_decode_update(&decoder, &size, counters.data(), base64.size(), base64.data());
+  const Bytes counters = from_base64(base64).value_or("");
   std::vector<std::uint32_t> features;
-  for (std::size_t edge = 0; edge < size; ++edge) {
-    if (counters[edge] != 0) features.push_back(agent::feature_of(edge, counters[edge]));
+  for (std::size_t edge = 0; edge < counters.size(); ++edge) {
+    if (counters[edge] != 0)
+      features.push_back(agent::feature_of(edge, static_cast<std::uint8_t>(counters[edge])));
   }
   return features;
 }

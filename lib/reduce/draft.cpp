@@ -30,7 +30,17 @@ Draft::Draft(Engine& engine, Values& values, std::size_t argument, Knowledge& kn
       values_(values),
       argument_(argument),
       knowledge_(knowledge),
-      base_(std::exchange(values[argument].data, {})) {}
+      base_(std::exchange(values[argument].data, {})) {
+  // Under a lens a candidate costs work in step with its size, and may never get as far as a run.
+  constexpr std::size_t bytes_for_a_pass = 16 << 20;
+  if (!engine_.lenses.empty())
+    patience_ = renewed_patience_ =
+        std::clamp<std::size_t>(bytes_for_a_pass / (base_.size() + 1), 16, patience_);
+}
+
+void Draft::persist() {
+  if (engine_.lenses.empty()) patience_ = renewed_patience_ = SIZE_MAX;
+}
 
 void Draft::finish() {
   if (accepted_ > 0) {
@@ -100,19 +110,20 @@ void Draft::accept(Proposal proposal, Values result) {
 
 void Draft::reduce_contents(const Bytes& contents, const std::function<Edit(ByteView)>& put_back,
                             Values (*search)(Engine&, Values)) {
-  if (engine_.lens) return;
+  constexpr std::size_t deepest = 3;
+  if (engine_.lenses.size() == deepest || patience_ == 0) return;
   const std::size_t found = engine_.found();
   const std::size_t size = (accepted_ > 0 ? best_ : base_).size();
   // Where something around the contents is not repaired, nothing that changes their stored size can work.
   std::size_t patience = 1000;
-  engine_.lens = [&](const Values& inner) -> std::optional<Values> {
+  engine_.lenses.emplace_back([&](const Values& inner) -> std::optional<Values> {
     if (engine_.found() == found && (patience == 0 || --patience == 0)) return std::nullopt;
     std::optional<Values> values = candidate(put_back(inner[0].data));
     return values && (*values)[argument_].data.size() < size ? values : std::nullopt;
-  };
+  });
   const Bytes reduced = search(engine_, {Value::of_bytes(contents)})[0].data;
-  engine_.lens = nullptr;
-  if (reduced == contents) return;
+  engine_.lenses.pop_back();
+  if (reduced == contents) return set_patience(patience_ - std::min(patience_, renewed_patience_ / 4));
   const Edit edit = put_back(reduced);
   if (std::optional<Values> result = candidate(edit)) accept(edit, std::move(*result));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -59,16 +60,16 @@ class Draft {
 
   /// Lets `search` reduce `contents`, which the bytes hold in another form. `put_back` gives the edit that
   /// stores
-  /// other contents. Nothing is done within another such search.
+  /// other contents.  Such searches nest a few deep.
   void reduce_contents(const Bytes& contents, const std::function<Edit(ByteView)>& put_back,
                        Values (*search)(Engine&, Values));
 
   /// How many more proposals will be heard, unless one is accepted. This bounds the cost of a pass on an
   /// input that it cannot shrink.
   std::size_t patience() const { return patience_; }
-  void set_patience(std::size_t proposals) { patience_ = proposals; }
-  /// For a pass that must finish: patience never runs out.
-  void persist() { patience_ = renewed_patience_ = SIZE_MAX; }
+  void set_patience(std::size_t proposals) { patience_ = std::min(proposals, renewed_patience_); }
+  /// For a pass that must finish: patience never runs out, except within other contents.
+  void persist();
 
  private:
   std::optional<Values> candidate(Proposal proposal) const;

@@ -85,8 +85,8 @@ std::shared_ptr<Engine::Trial> Engine::next_to_test() {
            batch.pending_bytes < kMostPendingBytes && std::ranges::none_of(batch.pending, ends_batch)) {
       const std::size_t index = batch.next++;
       std::optional<Values> values = batch.make(index);
-      std::optional<Values> source;
-      if (values && lens) source = std::exchange(values, lens(*values));
+      std::optional<Values> source = lenses.empty() ? std::nullopt : values;
+      for (auto lens = lenses.rbegin(); values && lens != lenses.rend(); ++lens) values = (*lens)(*values);
       if (!values) continue;
       const Fingerprint hash = fingerprint_of(*values);
       const bool repeat = verdicts_.contains(hash) || std::ranges::any_of(batch.pending, [&](auto& other) {

@@ -40,8 +40,8 @@ class Engine {
   /// Whether each of `count` candidates reproduces; false for those skipped.
   std::vector<bool> each(std::size_t count, const Maker& make);
 
-  /// For the batches that follow; empty to show candidates as they are.
-  Lens lens;
+  /// For the batches that follow. The last is applied first.
+  std::vector<Lens> lenses;
 
   /// Committed tests, and how many of them reproduced.
   std::size_t runs() const { return runs_; }
@@ -53,7 +53,7 @@ class Engine {
     Values values;
     Fingerprint hash;
     bool answered = false;
-    /// Under a lens, what `values` was made from.
+    /// Under lenses, what `values` was made from.
     std::optional<Values> source;
     Answer answer;
     std::exception_ptr failure;

@@ -29,6 +29,8 @@ std::vector<Total> totals_in_header(ByteView bytes) {
         const std::size_t end = from + number->value;
         const std::size_t trailer = bytes.size() - end;
         if (end <= after || trailer > 8 || std::popcount(trailer) > 1) continue;
+        // Two or three bytes fit one of the rarer forms by chance too often.
+        if (after - at < 4 && (trailer == 8 || (trailer > 0 && from != after))) continue;
         // What it leaves out may be the rest of the header. If it is a trailer, no cut there works anyway.
         totals.push_back({{Field::length, *number, {after, bytes.size()}},
                           (from == after ? 0U : 2U) + (trailer == 0 ? 0U : 1U)});
@@ -37,6 +39,22 @@ std::vector<Total> totals_in_header(ByteView bytes) {
   }
   std::ranges::stable_sort(totals, {}, &Total::oddity);
   return totals;
+}
+
+/// Digits that give the size of all that follows their line, or a later blank line.
+void add_body_sizes(ByteView bytes, std::vector<Total>& totals) {
+  constexpr std::size_t longest_header = 4096;
+  for (std::size_t at = 0; at < std::min(longest_header, bytes.size()); ++at) {
+    const std::optional<Number> number = read_number(bytes, {at, bytes.size()}, {Notation::decimal});
+    if (!number) continue;
+    at = number->at.end;
+    if (number->value < 10 || number->value >= bytes.size() - at) continue;
+    const std::size_t body = bytes.size() - number->value;
+    const ByteView header = bytes.substr(0, body);
+    if (body == at + 1 + (bytes[at] == '\r' ? 1 : 0) ? header.ends_with('\n')
+                                                     : header.ends_with("\n\n") || header.ends_with("\n\r\n"))
+      totals.push_back({{Field::length, *number, {body, bytes.size()}}, 0});
+  }
 }
 
 /// Likely to be payload, and able to become plainer.
@@ -52,12 +70,17 @@ void assume_total_lengths(Draft& draft) {
   constexpr std::size_t convincing_value = 128;
   const ByteView bytes = draft.bytes();
   Knowledge& knowledge = draft.knowledge();
-  if (std::exchange(knowledge.size_measured, bytes.size()) == bytes.size() || is_all_text(bytes)) return;
+  if (std::exchange(knowledge.size_measured, bytes.size()) == bytes.size()) return;
   const bool unexplained = std::ranges::all_of(knowledge.fields, &Field::is_checksum);
-  for (const Total& total : totals_in_header(bytes)) {
+  std::vector<Total> totals = is_all_text(bytes) ? std::vector<Total>{} : totals_in_header(bytes);
+  add_body_sizes(bytes, totals);
+  for (const Total& total : totals) {
     const Number& number = total.length.number;
     const bool convincing = number.value >= convincing_value;
-    const auto is_this = [&](const Field& field) { return field.number.at.overlaps(number.at); };
+    // The high bytes of a wide number are easily taken for an empty record.
+    const auto is_this = [&](const Field& field) {
+      return field.number.at.overlaps(number.at) && field.number.value != 0;
+    };
     const auto known = std::ranges::find_if(knowledge.fields, is_this);
     if (known == knowledge.fields.end()) {
       if (!convincing && !unexplained) continue;

@@ -37,6 +37,10 @@ void reduce_lone_lengths(Draft& draft);
 
 /// Top down: empties brackets, quotes and elements, hoists their descendants, and drops siblings.
 void reduce_outline(Draft& draft);
+/// Reduces what base64 or hex digits spell.
+void reduce_encoded(Draft& draft);
+/// The same where they make up most of the input, before its lines are taken apart.
+void reduce_encoded_bulk(Draft& draft);
 void drop_spaces(Draft& draft);
 /// Shortens a word everywhere that it occurs.
 void shorten_names(Draft& draft);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "fzt/reduce/deflate_internal.h"
 #include "fzt/reduce/toys/archive_internal.h"
 #include "fzt/reduce/toys/binary_internal.h"
 #include "fzt/reduce/toys/document_internal.h"
@@ -109,6 +110,16 @@ TEST(Reduce, FollowsNestedLengthsAmongHeadersThatVary) {
     EXPECT_LE(reduced(bson.generate(random), oracle).size(), bson.smallest + 16);
     EXPECT_LT(oracle.runs, 6000);
   }
+}
+
+TEST(Reduce, GivesUpOnLargeContentsThatCannotShrink) {
+  Random random(1);
+  Bytes contents;
+  for (const Bytes line = random.word(50, 50); contents.size() < 1 << 20;) contents += line;
+  const Bytes input = "\x78\x9c" + reducer::deflated(contents);
+  FunctionOracle oracle = bytes_oracle([&](ByteView bytes) { return bytes == input; });
+  EXPECT_EQ(reduced(input, oracle), input);
+  EXPECT_LT(oracle.runs, 10 * input.size());
 }
 
 TEST(Reduce, MakesTheRestPlain) {

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+#include "fzt/reduce/toys/container_internal.h"
 #include "fzt/reduce/toys/text_internal.h"
 
 namespace fzt::toy {
@@ -91,9 +92,48 @@ inline Toy compressed_toy(const Toy& inner, bool gzip) {
   return {gzip ? "gzip" : "zlib", generate, fails, inner.smallest + 2 + (gzip ? 18 : 10)};
 }
 
+/// `inner`, as lines of base64 or of hex between two marks.
+inline Toy armoured_toy(const std::string& name, const Toy& inner, bool hex) {
+  const auto generate = [=](Random& random) {
+    const Bytes digits = (hex ? to_hex : to_base64)(inner.generate(random));
+    Bytes text = "<\r\n";
+    for (std::size_t at = 0; at < digits.size(); at += 64) text += digits.substr(at, 64) + "\r\n";
+    return text + '>';
+  };
+  const auto fails = [=](ByteView input) {
+    if (!input.starts_with('<') || !input.ends_with('>')) return false;
+    Bytes digits(input.substr(1, input.size() - 2));
+    std::erase_if(digits, [](char byte) { return byte == '\r' || byte == '\n'; });
+    return inner.fails((hex ? from_hex : from_base64)(digits).value_or(""));
+  };
+  return {name, generate, fails, 2 + (hex ? 2 * inner.smallest : (inner.smallest + 2) / 3 * 4), 4000};
+}
+
+/// `inner`, after a header that gives its size in digits.
+inline Toy message_toy(const Toy& inner) {
+  const auto generate = [=](Random& random) {
+    const Bytes body = inner.generate(random);
+    return "size: " + std::to_string(body.size()) + "\nfrom: " + random.word() + "\n\n" + body;
+  };
+  const auto fails = [=](ByteView input) {
+    Cursor in{input};
+    in.expect("size: ");
+    const std::size_t size = in.decimal();
+    in.take(in.rest.find("\n\n"));
+    return in.skip("\n\n") && in.rest.size() == size && inner.fails(in.rest);
+  };
+  return {"message", generate, fails, inner.smallest + 10};
+}
+
 inline std::vector<Toy> archive_toys() {
-  return {zip_toy(true), zip_toy(false), compressed_toy(text_toys()[0], true),
-          compressed_toy(text_toys()[1], false)};
+  return {zip_toy(true),
+          zip_toy(false),
+          compressed_toy(text_toys()[0], true),
+          compressed_toy(text_toys()[1], false),
+          armoured_toy("base64", Container{.length = Container::der}.toy(""), false),
+          armoured_toy("hex", text_toys()[0], true),
+          armoured_toy("base64_gzip", compressed_toy(text_toys()[0], true), false),
+          message_toy(text_toys()[0])};
 }
 
 }  // namespace fzt::toy
