@@ -19,7 +19,9 @@ std::optional<GoFuzz> declared_go_fuzz(const std::string& path) {
 
 std::string go_corpus_of(const std::string& path, const std::string& fuzz) {
   const std::vector<std::string> names = go_fuzz_names(path);
-  return names.empty() ? path : GoFuzz{path, choose_go_fuzz(names, fuzz, path)}.corpus_folder();
+  if (names.empty()) return path;
+  const std::string name = choose_go_fuzz(names, fuzz, path);
+  return GoFuzz{path, name}.corpus_folder();
 }
 
 std::vector<GoFuzz> expand_go_packages(std::vector<std::string>& paths, const std::string& fuzz) {
