@@ -198,6 +198,15 @@ class Sweep {
   Tally tally_;
 };
 
+/// Whether checking a faster runner against new processes would take longer than that runner saves.
+bool is_quickest_in_new_processes(const Target& target, std::size_t inputs, const SurveyOptions& options) {
+  // Go's worker is a new process too, and is only a little quicker to start than a test.
+  constexpr std::size_t runs_to_repay_go_worker = 256;
+  const std::size_t runs = inputs * options.repeat;
+  if (target.driver == Driver::go_test && !options.shared_process) return runs < runs_to_repay_go_worker;
+  return runs == 1 && target.driver != Driver::afl_driver;
+}
+
 }  // namespace
 
 Tally survey(Subject& subject, const std::vector<Input>& inputs, const SurveyOptions& options) {
@@ -205,14 +214,13 @@ Tally survey(Subject& subject, const std::vector<Input>& inputs, const SurveyOpt
   const std::string& like = inputs[0].path;
   const bool forced = subject.options().runner.has_value();
   auto exact = forced ? nullptr : subject.make_pool(Isolation::process, like);
-  // One run is quickest in the new process that would check it anyway.
-  const bool single = inputs.size() * options.repeat == 1 && exact != nullptr &&
-                      subject.target().driver != Driver::afl_driver;
+  const bool direct =
+      exact != nullptr && is_quickest_in_new_processes(subject.target(), inputs.size(), options);
   const auto fast =
-      single ? std::move(exact)
+      direct ? std::move(exact)
              : subject.make_pool(options.shared_process ? Isolation::shared : Isolation::clean, like);
   for (;;) {
-    Sweep sweep(subject, inputs, options, *fast, single ? nullptr : exact.get());
+    Sweep sweep(subject, inputs, options, *fast, direct ? nullptr : exact.get());
     try {
       const bool sound = sweep.run();
       if (!sound && fast->step_down(fast->kind(), "it disagrees with a new process")) continue;
