@@ -20,6 +20,7 @@ struct Digest {
 };
 
 std::vector<Digest> digests_of(ByteView contents, ByteView bytes, Span stream) {
+  constexpr std::size_t most = 16;
   std::vector<Digest> digests;
   for (Digest digest : {Digest{&kCrc32, ByteOrder::little},
                         {&kCrc32, ByteOrder::big},
@@ -27,7 +28,8 @@ std::vector<Digest> digests_of(ByteView contents, ByteView bytes, Span stream) {
                         {nullptr, ByteOrder::little},
                         {nullptr, ByteOrder::big}}) {
     const Bytes value = digest.of(contents);
-    for (std::size_t at = bytes.find(value); at != ByteView::npos; at = bytes.find(value, at + 1)) {
+    for (std::size_t at = bytes.find(value); at != ByteView::npos && digests.size() < most;
+         at = bytes.find(value, at + 1)) {
       digest.at = {at, at + value.size()};
       const auto clashes = [&](const Digest& other) { return other.at.overlaps(digest.at); };
       if (!digest.at.overlaps(stream) && std::ranges::none_of(digests, clashes)) digests.push_back(digest);

@@ -42,6 +42,7 @@ std::optional<Field> SumRule::field_in(ByteView bytes, Span region) const {
 
 std::vector<SumRule> fitting_sum_rules(ByteView bytes, Span region) {
   constexpr std::size_t most_steps = 1 << 18;
+  if (region.size() > 4 * most_steps) return {};
   const std::size_t heads =
       std::min(std::clamp<std::size_t>(most_steps / (region.size() + 1), 5, 25), region.size() / 2);
   std::vector<SumRule> rules;

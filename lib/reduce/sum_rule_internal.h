@@ -21,7 +21,7 @@ struct SumRule {
   std::optional<Field> field_in(ByteView bytes, Span region) const;
 };
 
-/// The rules that fit `region`, the widest sums first.
+/// The rules that fit `region`, the widest sums first. None are tried on over 1 MiB.
 std::vector<SumRule> fitting_sum_rules(ByteView bytes, Span region);
 
 /// A rule that fits too many of these regions for that to be chance.
