@@ -49,7 +49,11 @@ TEST_P(ToyFormat, ReachesItsSmallestInput) {
     FunctionOracle oracle(toy);
     const Bytes result = reduced(input, oracle);
     EXPECT_TRUE(toy.fails(result));
-    EXPECT_LE(result.size(), toy.smallest) << "seed " << seed << ": " << printable(result);
+    if (toy.exact) {
+      EXPECT_EQ(result.size(), toy.smallest) << "seed " << seed << ": " << printable(result);
+    } else {
+      EXPECT_LE(result.size(), toy.smallest) << "seed " << seed << ": " << printable(result);
+    }
     EXPECT_LT(oracle.runs, toy.most_runs);
     EXPECT_LT(oracle.crashes, 60);
   }
@@ -129,6 +133,18 @@ TEST(Reduce, MakesTheRestPlain) {
   EXPECT_EQ(reduced("\xf3z" + Random(1).bytes(100), fails),
             "\xf3"
             "a000000");
+}
+
+TEST(Reduce, SeesTextInsideARecord) {
+  const Toy json = text_toys()[0];
+  Random random(1);
+  const Container container{.header = Container::size_and_crc};
+  const auto fails = [&](ByteView bytes) {
+    return bytes.size() > 15 && bytes == container.file({container.record('J', Bytes(bytes.substr(15)))}) &&
+           json.fails(bytes.substr(15));
+  };
+  EXPECT_EQ(reduced(container.file({container.record('J', json.generate(random))}), fails).substr(15),
+            R"({"tags":[0,0]})");
 }
 
 TEST(Reduce, TakesNoPairOfSmallNumbersForAnAdlerSum) {

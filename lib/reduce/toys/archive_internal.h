@@ -59,8 +59,12 @@ inline Toy zip_toy(bool stored) {
     return zip_member(input, "index") && json.fails(zip_member(input, "doc.json").value_or(""));
   };
   // DEFLATE adds two bytes to a text that it cannot shorten.
-  return {stored ? "zip" : "deflated_zip", generate, fails,
-          2 * (30 + 46) + 22 + 2 * std::strlen("indexdoc.json") + json.smallest + (stored ? 0 : 2), 9000};
+  return {stored ? "zip" : "deflated_zip",
+          generate,
+          fails,
+          2 * (30 + 46) + 22 + 2 * std::strlen("indexdoc.json") + json.smallest + (stored ? 0 : 2),
+          9000,
+          /*exact=*/stored};
 }
 
 /// `inner`, as a gzip file or, after a length, as a zlib stream.
@@ -89,7 +93,11 @@ inline Toy compressed_toy(const Toy& inner, bool gzip) {
     inflateInit2(&stream, window);
     return inner.fails(pump(stream, in.rest, inflate, inflateEnd));
   };
-  return {gzip ? "gzip" : "zlib", generate, fails, inner.smallest + 2 + (gzip ? 18 : 10)};
+  return {.name = gzip ? "gzip" : "zlib",
+          .generate = generate,
+          .fails = fails,
+          .smallest = inner.smallest + 2 + (gzip ? 18 : 10),
+          .exact = false};
 }
 
 /// `inner`, as lines of base64 or of hex between two marks.
@@ -106,7 +114,8 @@ inline Toy armoured_toy(const std::string& name, const Toy& inner, bool hex) {
     std::erase_if(digits, [](char byte) { return byte == '\r' || byte == '\n'; });
     return inner.fails((hex ? from_hex : from_base64)(digits).value_or(""));
   };
-  return {name, generate, fails, 2 + (hex ? 2 * inner.smallest : (inner.smallest + 2) / 3 * 4), 4000};
+  const std::size_t encoded_size = hex ? 2 * inner.smallest : (inner.smallest + 2) / 3 * 4;
+  return {name, generate, fails, 2 + encoded_size, 4000, /*exact=*/hex};
 }
 
 /// `inner`, after a header that gives its size in digits.

@@ -38,9 +38,11 @@ struct Toy {
   std::string name;
   std::function<Bytes(Random&)> generate;
   std::function<bool(ByteView)> fails;
-  /// The size of the smallest input that fails or, where that depends on a compressor, a little more.
+  /// The size of the smallest input that fails.
   std::size_t smallest;
   std::size_t most_runs = 2500;
+  /// False where a compressor or base64 decides the size, so that `smallest` is only an upper bound.
+  bool exact = true;
 };
 
 class FunctionOracle : public Oracle {
