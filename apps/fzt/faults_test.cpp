@@ -73,7 +73,8 @@ TEST_F(Faults, MinimizeKeepsItsBestResultOnCtrlCAndKill) {
 
 TEST_F(Faults, AStuckTargetAndItsChildrenDoNotOutliveFzt) {
   put_all(work / "in", {{"a", "BUG"}, {"b", "spin"}});
-  const std::string spinning = "grep -qs spin tmp/*/input /proc/$!/fd/*[0-9] -D skip";
+  // Only what is handed to the target counts: other files that fzt opens on the way hold this word too.
+  const std::string spinning = "grep -qs spin tmp/*/input $(find /proc/$!/fd -lname '*fzt-input*')";
   for (const char* runner : {"--runner=harness", "--runner=process"}) {
     const Words command = {"triage", "--json", "-j1", "--timeout=1m", runner, "in", "--", binary};
     const CommandResult interrupted = signalled("INT", spinning, command, "children");
