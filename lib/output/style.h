@@ -7,16 +7,7 @@
 
 namespace fzt {
 
-enum class Colour {
-  none = 0,
-  bold = 1,
-  dim = 2,
-  red = 31,
-  green = 32,
-  yellow = 33,
-
-  cyan = 36
-};
+enum class Colour { none = 0, bold = 1, dim = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
 
 /// How results are written as text.
 struct Style {

@@ -15,11 +15,12 @@ struct Knowledge {
   Fields fields;
   /// Some fields rest on slight evidence. If false, they may be standing in the way of other cuts.
   bool doubtful = false;
+  /// Doubt has already cost the one-byte fields; next time, all go.
   bool narrowed = false;
   std::vector<Framing> framings;
   /// Some edit has been accepted.
   bool edited = false;
-  /// Whether a sum covers the whole has been put to the test.
+  /// The input has been tested for a checksum that covers all of it.
   bool summing_known = false;
   /// The sizes at which passes that need not repeat themselves last ran.
   std::size_t size_made_plain = 0;
@@ -59,8 +60,7 @@ class Draft {
   bool attempt(const Edit& edit) { return first({edit}).has_value(); }
 
   /// Lets `search` reduce `contents`, which the bytes hold in another form. `put_back` gives the edit that
-  /// stores
-  /// other contents.  Such searches nest a few deep.
+  /// stores other contents. Such searches nest a few deep.
   void reduce_contents(const Bytes& contents, const std::function<Edit(ByteView)>& put_back,
                        Values (*search)(Engine&, Values));
 

@@ -73,8 +73,9 @@ std::optional<Head> read_head(ByteView bytes, Span within, Notation notation) {
 
 std::optional<Bytes> rewrite_head(char first, Notation notation, std::uint64_t value) {
   const HeadForm* old = form_of(first, notation);
+  if (old == nullptr) return std::nullopt;
   for (const HeadForm& form : forms_of(notation)) {
-    if (old == nullptr || form.kind != old->kind) continue;
+    if (form.kind != old->kind) continue;
     if (form.width == 0 && value < form.values) return Bytes(1, static_cast<char>(form.first + value));
     if (form.width >= 8 || (form.width > 0 && value >> (8 * form.width) == 0))
       return static_cast<char>(form.first) + store_uint(value, form.width, ByteOrder::big);

@@ -27,6 +27,7 @@ struct Head {
 
   bool holds_bytes() const { return kind >= text && kind <= extension; }
   bool holds_items() const { return kind >= list && kind <= open; }
+  bool counts_items() const { return kind == list || kind == map; }
 };
 
 std::optional<Head> read_head(ByteView bytes, Span within, Notation notation);

@@ -22,9 +22,10 @@ struct Encoding {
 
   /// Swaps the usual spelling and the variant.
   Bytes swapped(Bytes text) const {
+    if (!variant) return text;
     const ByteView from = hex ? "abcdefABCDEF" : "+/-_";
     for (char& digit : text) {
-      if (const std::size_t at = from.find(digit); variant && at != ByteView::npos)
+      if (const std::size_t at = from.find(digit); at != ByteView::npos)
         digit = from[(at + from.size() / 2) % from.size()];
     }
     return text;

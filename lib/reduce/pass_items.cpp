@@ -60,9 +60,7 @@ std::vector<Item> read_items(ByteView bytes, Span within, Notation notation) {
 /// Above 0 if this is unlikely to be noise: keys and strings are text, or it ends just where it should.
 int merit_of(const std::vector<Item>& items, ByteView bytes, std::size_t end) {
   const bool exact = items.size() >= 3 && items.front().complete && items.front().whole.end == end;
-  const auto nests = [](const Item& item) {
-    return item.head.kind == Head::list || item.head.kind == Head::map;
-  };
+  const auto nests = [](const Item& item) { return item.head.counts_items(); };
   if (!exact && std::ranges::count_if(items, nests) < 2) return 0;
   int merit = exact ? 3 : -2;
   for (const Item& item : items) {
@@ -127,7 +125,7 @@ class ItemReducer {
     std::vector<std::size_t> edges{item.head.number.at.end};
     for (std::size_t end = per_member; end <= children.size(); end += per_member)
       edges.push_back(items_[children[end - 1]].whole.end);
-    if (item.head.kind == Head::list || item.head.kind == Head::map) {
+    if (item.head.counts_items()) {
       add_field(draft_.knowledge().fields, {.kind = Field::count,
                                             .number = item.head.number,
                                             .covers = {edges.front(), edges.back()},

@@ -83,7 +83,6 @@ class Shrinker : public Oracle {
   bool keep_best() {
     const std::optional<Values> best = std::exchange(unsaved_, std::nullopt);
     if (!best) return true;
-
     if (oracle_.isolation() == Isolation::screen && oracle_.confirm(*best, Isolation::clean) != true)
       return false;
     keep(*best);

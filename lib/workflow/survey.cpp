@@ -6,6 +6,7 @@
 #include <atomic>
 #include <mutex>
 #include <set>
+#include <utility>
 
 #include "fzt/base/parallel.h"
 
@@ -217,10 +218,10 @@ Tally survey(Subject& subject, const std::vector<Input>& inputs, const SurveyOpt
   const bool direct =
       exact != nullptr && is_quickest_in_new_processes(subject.target(), inputs.size(), options);
   const auto fast =
-      direct ? std::move(exact)
+      direct ? std::exchange(exact, nullptr)
              : subject.make_pool(options.shared_process ? Isolation::shared : Isolation::clean, like);
   for (;;) {
-    Sweep sweep(subject, inputs, options, *fast, direct ? nullptr : exact.get());
+    Sweep sweep(subject, inputs, options, *fast, exact.get());
     try {
       const bool sound = sweep.run();
       if (!sound && fast->step_down(fast->kind(), "it disagrees with a new process")) continue;

@@ -66,7 +66,7 @@ inline std::vector<Toy> document_toys() {
   };
 }
 
-/// Its headers vary, and its lengths nest.  No pass knows it.
+/// Its headers vary, and its lengths nest. No pass knows it.
 inline Toy bson_toy() {
   using D = Document;
   return document_toy(
